@@ -66,3 +66,15 @@ def test_the_interior_point_method_stops_before_it_overflows():
         terms = terms_of(input_columns(inputs, True), labels, 2, True)
         *_, last = approach(WeightSpace(terms, np.append(np.full(9, 1e-18), 0)))
         assert terms.values(last.w).min() > 0
+
+
+def test_a_feature_that_mostly_differs_by_rounding_hides_no_separator():
+    """Beside those tiny differences, its other values look like far points."""
+    for seed in range(20):
+        random = np.random.default_rng(seed)
+        inputs = random.normal(size=(14, 12))
+        inputs[:, 0] = random.choice([0.3, 0.1 + 0.2], 14)
+        inputs[:4, 0] = [1, 1, -1, -1]
+        labels = np.arange(14) % 2
+        inputs[:, 1] = labels
+        assert separable(inputs, labels), seed

@@ -108,13 +108,23 @@ def _is_sparse_separable(
 def _decide_in_floats(
     inputs: Inputs, labels: Ints, class_count: int, offset: bool
 ) -> Steps[bool | None]:
-    """Head for the least total hinge loss, until the weights or the multipliers are a proof."""
     columns, units = in_units(inputs, offset)
     if len(units.far):
         columns /= np.maximum(np.abs(columns).max(axis=0), 1)  # a point's length decides nothing
+    verdict = yield from _find_proof(columns, labels, class_count, offset)
+    if not verdict and len(units.far):  # shrinking the far points hid their other features
+        columns, _ = in_units(inputs, offset, is_robust=False)
+        return (yield from _find_proof(columns, labels, class_count, offset)) or verdict
+    return verdict
+
+
+def _find_proof(
+    columns: Inputs, labels: Ints, class_count: int, offset: bool
+) -> Steps[bool | None]:
+    """Head for the least total hinge loss, until the weights or the multipliers are a proof."""
     terms = terms_of(columns, labels, class_count, offset)
     check_size(min(terms.count, terms.unknowns))
-    penalties = np.append(np.full(inputs.shape[1], 1e-18), [0.0] * offset)
+    penalties = np.append(np.full(columns.shape[0] - offset, 1e-18), [0.0] * offset)
     for w, multipliers, _ in approach(WeightSpace(terms, np.resize(penalties, terms.unknowns))):
         yield None
         if terms.values(w).min() > 1e-13 * np.abs(w).sum():

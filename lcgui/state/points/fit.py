@@ -19,7 +19,6 @@ from lcgui.learn.learners import minimiser_of
 from lcgui.learn.learners.mistake_bound import MistakeBound, mistake_bound
 from lcgui.learn.learners.perceptron import Perceptron
 from lcgui.learn.learners.svm import is_quickly_separable, separable
-from lcgui.learn.losses import leads
 from lcgui.learn.metrics import Metrics, read
 from lcgui.learn.model import Model
 from lcgui.learn.parameters import PASSES
@@ -248,14 +247,9 @@ def _usable(guess: Model | None, problem: Problem) -> Model | None:
 
 def _separable(problem: Problem, witness: Model | None = None) -> Steps[bool | None]:
     try:
-        found = yield from _threaded_if_large(problem, separable(problem, witness))
+        return (yield from _threaded_if_large(problem, separable(problem, witness)))
     except InputError:  # too large to decide
         return None
-    if found is False and problem.kernel and witness is not None:
-        # Under a kernel that verdict rests on floats, so a model with clear leads overrules it.
-        ahead = leads(witness.scores(problem.inputs), problem.labels)
-        return bool(ahead.min() > 1e-6 * abs(ahead).max())
-    return found
 
 
 def _cost(problem: Problem) -> float:
