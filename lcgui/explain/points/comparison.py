@@ -124,12 +124,12 @@ def compare(scene: Scene, text: str, digits: int = 4) -> Steps[Comparison]:
     state = scene.state.with_settings(line=None) if scene.state.own_model else scene.state
     if state.kernel:
         raise InputError("With a kernel there are no weights to compare.")
-    readings = [parse_models(text, state, offset_first) for offset_first in (False, True)]
+    models = parse_models(text, state, False)
     fit = scene.fit if state is scene.state else (yield from train(state))
     if fit.model is None or not len(state.problem):
         raise InputError(fit.refusal or "There are no training points.")
     size = state.problem.row_count * (state.dimensions + 1)
-    if any(len(model) != size for model in readings[0]):
+    if any(len(model) != size for model in models):
         raise InputError(
             f"Only {len(state.model_classes)} of the {len(state.points.classes)} classes have "
             f"training points, so the answer has {size} numbers."
@@ -143,10 +143,12 @@ def compare(scene: Scene, text: str, digits: int = 4) -> Steps[Comparison]:
             return _compare_updates(given, search, loose)
         return _compare_answer(given, search, shown, loose[0], sure[0])
 
-    found = yield from compared(readings[0])
-    if found.matches or readings[1] == readings[0] or not state.settings.offset:
+    found = yield from compared(models)
+    if found.matches or not state.settings.offset:
         return found
-    other = yield from compared(readings[1])
+    if (offset_first := parse_models(text, state, True)) == models:
+        return found
+    other = yield from compared(offset_first)
     if _merit(other) <= _merit(found):
         return found
     said = "Your numbers fit better with the offset first, so they are read that way. {}"

@@ -11,8 +11,12 @@ from lcgui.explain.points.causes import DOUBTS, explain_cause
 from lcgui.explain.points.feature_fixes import NO_FIX, standardising
 from lcgui.explain.points.narrators import narrator, subject
 from lcgui.explain.points.narrators.narrator import Diagnosis, needs_offset, objective_text
-from lcgui.explain.points.wording import describe_settings, model_class_name, place_text
-from lcgui.learn.features.kernels import Rbf
+from lcgui.explain.points.wording import (
+    UNCERTIFIED,
+    describe_settings,
+    model_class_name,
+    place_text,
+)
 from lcgui.learn.metrics import Metrics
 from lcgui.learn.parameters import LAMBDA
 from lcgui.state.points.causes import FEWEST
@@ -61,12 +65,11 @@ def _uncertified(scene: Scene) -> Diagnosis | None:
     state, solution = scene.state, scene.fit.solution
     if not state.learner.is_exact or solution is None or solution.is_certified:
         return None
-    text = "At these scales, rounding prevents a proof that this is the optimum."
     fix = standardising(state)
     if fix == NO_FIX and not state.is_hard:
         firmer = state.with_lambda(float(f"{1000 * state.lam:.1g}"))
         fix = f"Set λ = {show_number(firmer.lam)}", firmer
-    return Diagnosis("uncertified", text, *fix)
+    return Diagnosis("uncertified", UNCERTIFIED, *fix)
 
 
 def _own_line(scene: Scene, metrics: Metrics) -> Diagnosis:
@@ -125,11 +128,11 @@ def _outlier(scene: Scene, found: Diagnosis) -> Diagnosis | None:
 def _reach(scene: Scene, found: Diagnosis) -> Diagnosis | None:
     """An RBF whose γ suits points of another scale sees them all as far apart, or as one."""
     state, kernel, spread = scene.state, scene.state.kernel, scale_of(scene.state.problem).spread
-    if not isinstance(kernel, Rbf) or not spread or 1e-3 < kernel.gamma * spread**2 < 2000:
+    if not (kernel and kernel.width and spread) or 1e-3 < (spread / kernel.width) ** 2 < 2000:
         return None
-    if (gamma := suitable_gamma(spread)) == kernel.gamma:
+    if (gamma := suitable_gamma(spread)) == state.gamma:
         return None
-    reach, spread_text = show_number(kernel.gamma**-0.5, 1), show_number(spread, 1)
+    reach, spread_text = show_number(kernel.width, 1), show_number(spread, 1)
     text = f"The kernel’s width 1/√γ is about {reach}, but the points spread over {spread_text}."
     fix = f"Set γ = {show_number(gamma)}", state.with_settings(gamma=gamma)
     kind = "uncertified" if found.kind == "uncertified" else "reach"

@@ -34,6 +34,7 @@ from lcgui.state.points.point_set import NO_CLASS, ROLES
 from lcgui.state.points.scene import Scene, read_places
 from lcgui.state.points.state import PointsState
 
+UNCERTIFIED = "At these scales, rounding prevents a proof that this is the optimum."
 MOST_LISTED = 12  # of a vector's numbers
 MOST_NAMED = 4  # of an equation's words
 

@@ -2,6 +2,8 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations_with_replacement
@@ -11,8 +13,10 @@ import numpy as np
 
 from lcgui.base.arrays import Floats, Ints
 from lcgui.base.errors import InputError
+from lcgui.base.maths.terms import Term, call
 from lcgui.learn.inputs import Inputs, dense
 
+Number = Callable[[float], Term]
 MOST_KERNEL_POINTS = 5000  # their matrix takes 200 MB
 LEAST_EXPONENT = -230.0  # 1e-100. Below it, products become subnormal and a hundred times slower
 FEW_FEATURES = 4
@@ -24,6 +28,7 @@ class Kernel(ABC):
     name: ClassVar[str]
     formula: ClassVar[str]
     takes: ClassVar[tuple[str, ...]]  # the settings that are its fields
+    separates_all: ClassVar[bool] = False  # different points are linearly independent under it
 
     @abstractmethod
     def matrix(self, first: Floats, second: Floats) -> Floats:
@@ -41,6 +46,19 @@ class Kernel(ABC):
 
         `across` and `up` hold offsets from the origin, and no feature changes in both.
         """
+
+    @abstractmethod
+    def written(self, product: Term, squared_distance: Term, number: Number) -> Term:
+        """Its formula, from the terms for x·x′ and ‖x − x′‖²."""
+
+    @property
+    def width(self) -> float | None:
+        """The distance within which it takes points to be alike, if it has one."""
+        return None
+
+    def expansion(self, dimensions: int, most: int) -> list[tuple[tuple[int, ...], float]]:
+        """K(x, x′) = Σ scale·Π xⱼx′ⱼ, as the j and the scale of each of at most so many terms."""
+        return []
 
     def is_checked_by_hand(self, points: Floats) -> bool:
         """Whether a score can be a short decimal that somebody compares with their own."""
@@ -78,6 +96,21 @@ class Polynomial(Kernel):
         sums: Floats = weighted @ np.vstack(right)
         return sums
 
+    def written(self, product: Term, squared_distance: Term, number: Number) -> Term:
+        inner = product if self.gamma == 1 else number(self.gamma) * product
+        return (inner + number(self.coef0) if self.coef0 else inner) ** number(self.degree)
+
+    def expansion(self, dimensions: int, most: int) -> list[tuple[tuple[int, ...], float]]:
+        degree, terms = self.degree, []
+        if math.comb(dimensions + degree, degree) > most:
+            return []
+        for order in range(degree, -1, -1):
+            for factors in combinations_with_replacement(range(dimensions), order):
+                repeats = math.prod(map(math.factorial, Counter(factors).values()))
+                ways = math.perm(degree, order) / repeats
+                terms.append((factors, ways * self.gamma**order * self.coef0 ** (degree - order)))
+        return terms
+
     def is_checked_by_hand(self, points: Floats) -> bool:
         return len(points) <= 50
 
@@ -103,8 +136,17 @@ class Rbf(Kernel):
     name = "RBF"
     formula = "exp(−γ‖x − x′‖²)"
     takes = ("gamma",)
+    separates_all = True
 
     gamma: float = 1.0
+
+    @property
+    def width(self) -> float:
+        return 1 / math.sqrt(self.gamma)
+
+    def written(self, product: Term, squared_distance: Term, number: Number) -> Term:
+        inner = squared_distance if self.gamma == 1 else number(self.gamma) * squared_distance
+        return call("exp", -inner)
 
     def matrix(self, first: Floats, second: Floats) -> Floats:
         return self._of_squares(_squared_distances(first, second))

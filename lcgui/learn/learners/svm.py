@@ -16,7 +16,6 @@ So the work is to find which points lie exactly on the margin; the rest is linea
 
 from lcgui.base.errors import InputError
 from lcgui.base.steps import Steps
-from lcgui.learn.features.kernels import Rbf
 from lcgui.learn.inputs import is_sparse
 from lcgui.learn.learner import ExactLearner
 from lcgui.learn.learners.pegasos import Pegasos
@@ -64,7 +63,7 @@ class Svm(ExactLearner):
 def is_quickly_separable(problem: Problem, witness: Model | None) -> bool | None:
     """None where only a solver could tell."""
     inputs, labels = problem.inputs, problem.labels
-    if isinstance(problem.kernel, Rbf):
+    if problem.kernel and problem.kernel.separates_all:
         return not has_contradiction(inputs, labels)
     return is_proved_by(witness.linear if witness else None, inputs, labels, problem.offset) or None
 

@@ -1,10 +1,8 @@
 """The working under a kernel: its matrix, and a polynomial boundary multiplied out."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator
 from functools import reduce
-from itertools import combinations_with_replacement
 from operator import mul
 
 import numpy as np
@@ -34,7 +32,6 @@ from lcgui.explain.points.working.given import (
     tidied,
     weighted,
 )
-from lcgui.learn.features.kernels import Polynomial, Rbf
 from lcgui.learn.model import KernelModel, Model
 
 MOST_TERMS = 21  # of a polynomial: degree 5 in two features
@@ -91,40 +88,28 @@ def kernel_matrix(given: Given, model: KernelModel) -> Iterator[Block]:
 
 def _formula(given: Given, product: Term, squared_distance: Term) -> Term:
     kernel = given.problem.kernel
-    assert isinstance(kernel, Polynomial | Rbf)
-    inner = product if isinstance(kernel, Polynomial) else squared_distance
-    inner = inner if kernel.gamma == 1 else given.number(kernel.gamma) * inner
-    if isinstance(kernel, Rbf):
-        return call("exp", -inner)
-    return (inner + given.number(kernel.coef0) if kernel.coef0 else inner) ** given.number(
-        kernel.degree
-    )
+    assert kernel is not None
+    return kernel.written(product, squared_distance, given.number)
 
 
 def multiplied_out(given: Given) -> Term | None:
     """The score as a polynomial in the features, if it is a short one."""
     model = given.scene.model.dual if given.scene.model else None
-    if not (model and model.is_line and isinstance(kernel := model.kernel, Polynomial)):
+    if not (model and model.is_line):
         return None
-    size, degree = model.dimensions, kernel.degree
-    if math.comb(size + degree, degree) > MOST_TERMS:
+    if not (expansion := model.kernel.expansion(model.dimensions, MOST_TERMS)):
         return None
-    features, addends = feature_terms(size, given.state.feature_map.formulas), []
-    for order in range(degree, -1, -1):
-        for factors in combinations_with_replacement(range(size), order):
-            powers = Counter(factors)
-            ways = math.perm(degree, order) / math.prod(map(math.factorial, powers.values()))
-            scale = ways * kernel.gamma**order * kernel.coef0 ** (degree - order)
-            shares = scale * model.duals[0] * model.points[:, list(factors)].prod(axis=1)
-            shares = shares if order else np.append(shares, model.biases)
-            if not (value := float(tidied(shares.sum(), float(np.abs(shares).sum())))):
-                continue
-            parts = [
-                features[k] ** given.number(p) if p > 1 else features[k] for k, p in powers.items()
-            ]
-            term = given.number(abs(value))
-            if parts:
-                monomial = reduce(mul, parts)
-                term = monomial if term == ONE else Term(Kind.PRODUCT, " ", (term, monomial))
-            addends.append(-term if value < 0 else term)
+    features, addends = feature_terms(model.dimensions, given.state.feature_map.formulas), []
+    for factors, scale in expansion:
+        shares = scale * model.duals[0] * model.points[:, list(factors)].prod(axis=1)
+        shares = shares if factors else np.append(shares, model.biases)
+        if not (value := float(tidied(shares.sum(), float(np.abs(shares).sum())))):
+            continue
+        powers = Counter(factors).items()
+        parts = [features[k] ** given.number(p) if p > 1 else features[k] for k, p in powers]
+        term = given.number(abs(value))
+        if parts:
+            monomial = reduce(mul, parts)
+            term = monomial if term == ONE else Term(Kind.PRODUCT, " ", (term, monomial))
+        addends.append(-term if value < 0 else term)
     return total(addends)

@@ -26,7 +26,16 @@ from lcgui.base.maths.terms import (
     words,
 )
 from lcgui.base.quoting import listed
-from lcgui.explain.points.wording import ALPHA_I, MOST_LISTED, THETA, THETA0, X_I, Y_I, X
+from lcgui.explain.points.wording import (
+    ALPHA_I,
+    MOST_LISTED,
+    THETA,
+    THETA0,
+    UNCERTIFIED,
+    X_I,
+    Y_I,
+    X,
+)
 from lcgui.explain.points.working.given import (
     ALPHA,
     DELTA,
@@ -47,7 +56,6 @@ from lcgui.explain.points.working.given import (
 )
 from lcgui.explain.points.working.kernels import kernel_score, kernel_sum
 from lcgui.explain.points.working.scoring import W, length, losses, margin, objective
-from lcgui.learn.features.kernels import Rbf
 from lcgui.learn.inputs import dense
 from lcgui.learn.metrics import Metrics, Support
 from lcgui.learn.solution import Solution
@@ -162,7 +170,7 @@ def _uniqueness(given: Given, alphas: Floats, on: Ints) -> Iterator[Line]:
         yield note("With so many numbers, it is left open whether α is unique.")
         return
     inputs = dense(problem.inputs[on])
-    if isinstance(problem.kernel, Rbf):  # under which different points are independent
+    if problem.kernel and problem.kernel.separates_all:
         kept = (inputs[:, None] == inputs).all(axis=2).astype(float)
     elif problem.kernel:
         kept = problem.kernel.matrix(inputs, inputs)
@@ -262,7 +270,7 @@ def _check(given: Given, metrics: Metrics, solution: Solution) -> Iterator[Block
     yield Table([*given.titles, Z, ALPHA], rows)
     yield from notes
     if not solution.is_certified:
-        yield Line(words("At these scales, rounding prevents a proof that this is the optimum."))
+        yield Line(words(UNCERTIFIED))
         return
     rules = [sentence("{} where {}", equal(ALPHA, ZERO), relation(">", Z, DELTA))]
     if state.is_hard:
