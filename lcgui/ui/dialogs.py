@@ -1,15 +1,23 @@
 """Every question and message box goes through here."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QPlainTextEdit, QWidget
 
 from lcgui.base.errors import InputError
+from lcgui.formats.files import check_outputs
 
 _last_folder = [Path()]
+
+
+@runtime_checkable
+class HasInputs(Protocol):
+    def inputs(self) -> Iterable[Path | str]:
+        """The files that nothing saved from inside this widget may replace."""
 
 
 def message_box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
@@ -79,18 +87,29 @@ def ask_folder(parent: QWidget, title: str) -> Path | None:
 
 
 def ask_save_path(parent: QWidget, title: str, stem: str, kinds: Mapping[str, str]) -> Path | None:
-    """`kinds` maps suffixes to descriptions. The answer always ends in one of the suffixes."""
+    """`kinds` maps suffixes to descriptions. The answer ends in one, and is none of the inputs."""
     filters = {f"{text} (*{suffix})": suffix for suffix, text in kinds.items()}
     name, chosen = QFileDialog.getSaveFileName(parent, title, _near(stem), ";;".join(filters))
     if not name:
         return None
-    if _noted(name).suffix.lower() in kinds:
-        return Path(name)
-    path = Path(name + filters.get(chosen, next(iter(kinds))))
-    # The file dialog has asked about the name as typed, not about this one.
-    if path.exists() and ask(parent, f"{path.name} exists. Replace it?", "Replace") != "Replace":
+    is_whole = _noted(name).suffix.lower() in kinds
+    path = Path(name if is_whole else name + filters.get(chosen, next(iter(kinds))))
+    try:
+        check_outputs([path], _inputs_around(parent))
+    except InputError as error:
+        show_error(parent, error)
         return None
-    return path
+    if is_whole or not path.exists():
+        return path
+    # The file dialog has asked about the name as typed, not about this one.
+    is_wanted = ask(parent, f"{path.name} exists. Replace it?", "Replace") == "Replace"
+    return path if is_wanted else None
+
+
+def _inputs_around(widget: QWidget | None) -> Iterable[Path | str]:
+    while widget is not None and not isinstance(widget, HasInputs):
+        widget = widget.parentWidget()
+    return () if widget is None else widget.inputs()
 
 
 def _near(name: str) -> str:

@@ -1,9 +1,8 @@
 """Export anything that can paint itself as PNG, SVG or PDF, or to the clipboard."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import Protocol
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
@@ -11,7 +10,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from lcgui.base.errors import InputError
-from lcgui.formats.files import check_outputs, replacing
+from lcgui.formats.files import replacing
 from lcgui.ui.dialogs import ask_save_path, reporting
 from lcgui.ui.theme import look
 
@@ -31,12 +30,6 @@ class Figure(Protocol):
 
     def paint_figure(self, painter: QPainter) -> None:
         """Fill the page, in the colours of `look.theme`."""
-
-
-@runtime_checkable
-class HasInputs(Protocol):
-    def inputs(self) -> Iterable[Path | str]:
-        """The files that no figure from inside this widget may replace."""
 
 
 def figure_image(figure: Figure, scale: float = PNG_SCALE) -> QImage:
@@ -72,14 +65,7 @@ def ask_and_save_figure(parent: QWidget, figure: Figure) -> None:
     path = ask_save_path(parent, "Export figure", figure.figure_name.lower(), FORMATS)
     if path is not None:
         with reporting(parent):
-            check_outputs([path], _inputs_around(parent))
             save_figure(figure, path)
-
-
-def _inputs_around(widget: QWidget | None) -> Iterable[Path | str]:
-    while widget is not None and not isinstance(widget, HasInputs):
-        widget = widget.parentWidget()
-    return () if widget is None else widget.inputs()
 
 
 def show_figure_menu(parent: QWidget, figure: Figure, place: QPoint) -> None:

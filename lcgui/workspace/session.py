@@ -10,7 +10,6 @@ from typing import Any, ClassVar, Generic, NamedTuple, Protocol, Self, TypeVar
 from lcgui.base.errors import InputError
 from lcgui.base.maths.terms import Term
 from lcgui.base.steps import Progress
-from lcgui.formats.files import check_outputs
 from lcgui.state.points.guess import HIDDEN
 from lcgui.workspace.commands import Command, Commands
 from lcgui.workspace.disclosure import Disclosure
@@ -175,8 +174,7 @@ class Session(ABC, Generic[State]):
         self._exports[threaded].start(work, then, self.refuse, text=text)
 
     def save(self, work: Work, path: Path, threaded: bool = True) -> None:
-        """An export that writes `path`, unless that is one of the inputs."""
-        check_outputs([path], self.inputs())
+        """An export that writes `path`."""
         self.export("Saving", work, lambda _: self.say(f"Saved {path.name}."), threaded)
 
     def cancel(self) -> None:

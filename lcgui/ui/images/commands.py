@@ -9,7 +9,6 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from lcgui.base.numbers import show_count
-from lcgui.formats.files import check_outputs
 from lcgui.formats.images import model_file
 from lcgui.formats.images.builtin.download import CIFAR_10
 from lcgui.formats.images.predictions import export_predictions
@@ -91,7 +90,6 @@ def _predictions(parent: QWidget, session: ImagesSession) -> None:
             rest = f" It also lists {show_count(skipped, 'skipped file')}." if skipped else ""
             session.say(f"Saved {show_count(classified, 'prediction')} as {path.name}.{rest}")
 
-        check_outputs([path], session.inputs())
         session.export("Classifying", export_predictions(classifier, folder, path), done)
 
 

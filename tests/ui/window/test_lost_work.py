@@ -19,6 +19,7 @@ from lcgui.explain.points.wording import equations
 from lcgui.formats.files import replacing, state_folder
 from lcgui.formats.saved.experiment import read_experiment
 from lcgui.state.points.point_set import PointSet
+from lcgui.ui.dialogs import ask_save_path
 from lcgui.ui.figures import save_figure
 from lcgui.ui.points.panes.point_rows import PointRows
 from lcgui.ui.points.panes.table import PointTable
@@ -176,6 +177,15 @@ def test_a_new_name_is_not_given_to_a_class_that_arrived_meanwhile(window, monke
     monkeypatch.setattr("lcgui.ui.points.toolbar.ask_text", answer)
     window.points.toolbar.rename_class(1)
     assert window.points.session.state.points.classes == ("cat", "dog")
+
+
+def test_every_file_dialog_guards_the_inputs(window, qtbot, tmp_path, monkeypatch):
+    (path := tmp_path / "marks.csv").write_text("a,b,class\n1,2,yes\n2,0,no\n")
+    window.opener.open_path(path)
+    qtbot.waitUntil(lambda: not window.workspace.busy)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    assert ask_save_path(window.points.canvas, "Save", "any", {".csv": "CSV"}) is None
+    assert "would replace the input" in message(window)
 
 
 def test_no_picture_replaces_an_image_that_was_opened(window, qtbot, tmp_path, monkeypatch):
