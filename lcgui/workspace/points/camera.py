@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from lcgui.learn.geometry.lines import EMPTY_VIEW, Box
 from lcgui.state.points.projections import model_for, project
 from lcgui.state.points.projections.planes import strongest_columns
@@ -13,6 +15,8 @@ from lcgui.state.points.scene import Scene
 from lcgui.state.points.state import PointsState
 from lcgui.state.points.viewpoint import Picture, Viewpoint
 from lcgui.workspace.signals import Signal
+
+LOOSE = 0.7  # the share of the view that the points need
 
 
 class Camera:
@@ -81,10 +85,15 @@ class Camera:
         return None
 
     def bring_into_view(self, row: int) -> None:
+        """For a typed point. Unless the user chose the view, it also closes in on the points."""
         projection = self.projection
         axes = slice(1 if projection.is_number_line else 2)
         place, low, high = projection.places[row, axes], self.view[:2][axes], self.view[2:][axes]
-        if (place < low).any() or (place > high).any():
+        left, bottom, right, top = projection.box(self.equal_axes)
+        sizes = np.array([right - left, top - bottom])[axes]
+        is_loose = len(projection.places) > 2 and (sizes < LOOSE * np.subtract(high, low)).all()
+        is_chosen = not self._is_fitted and self.view != EMPTY_VIEW
+        if (place < low).any() or (place > high).any() or (is_loose and not is_chosen):
             self.fit()
 
     def keeping_points_in_view(self, change: Callable[[], None]) -> None:

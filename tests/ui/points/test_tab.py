@@ -61,10 +61,17 @@ def test_homework_typed_straight_into_the_table(tab, qtbot, last_key):
         qtbot.keyClick(QApplication.focusWidget(), last_key if place % 3 == 2 else Qt.Key_Tab)
         QApplication.processEvents()
     assert tab.session.state.points.inputs.tolist() == [[-1, -1], [1, 0], [-1, 1.5]]
+    assert tab.session.camera.view == pytest.approx((-1.625, -1.625, 1.625, 2.125))  # close up
     tab.controls.learner.buttons["perceptron"].click()
     tab.sections["Conventions"].header.click()
     tab.sections["Conventions"].offset.click()
     assert (shown(tab)[""], shown(tab)["mistakes"]) == ("−2 x₁ + 0.5 x₂ = 0", "2")
+
+
+def test_typing_keeps_a_view_that_the_user_chose(tab):
+    tab.session.camera.show(wide := (-90, -90, 90, 90))
+    rows = opened(tab, "Table").table.rows
+    assert rows.setData(rows.index(0, 1), "1") and tab.session.camera.view == wide
 
 
 def test_a_bad_cell_changes_nothing_and_says_why(tab):
