@@ -59,9 +59,10 @@ class LessonEditor(QWidget):
             ("Move up", "Ctrl+Up", lambda: editing.move(editing.place - 1)),
             ("Move down", "Ctrl+Down", lambda: editing.move(editing.place + 1)),
             ("Duplicate", "Ctrl+D", editing.duplicate),
-            ("Delete", "Del", editing.delete),
+            ("Delete", "Del; Backspace", editing.delete),  # a Mac's laptop has no Del
         ):
-            steps.addAction(caption, QKeySequence(keys), partial(self.act, effect))
+            action = steps.addAction(caption, partial(self.act, effect))
+            action.setShortcuts(QKeySequence.listFromString(keys))
         self.undo, self.redo = (
             self._button(name, effect)
             for name, effect in (("Undo", editing.undo), ("Redo", editing.redo))

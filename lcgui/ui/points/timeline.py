@@ -45,6 +45,7 @@ class Timeline(PointsView):
         ]
         self.unit = Choice("Step size", UNITS)
         self.unit.display("update")
+        session.commands.add(*map(self._unit_command, UNITS))
         self.slider = Slider("Timeline")
         self.slider.valueChanged.connect(self._scrub)
         self.watch = IconButton("play", "Watch it learn", self.toggle_play, with_text=True)
@@ -55,6 +56,10 @@ class Timeline(PointsView):
         self._pages.addWidget(holder(row(self.watch, STRETCH)))
         self._pages.addWidget(holder(transport))
         self._buttons = buttons
+
+    def _unit_command(self, unit: str) -> Command:
+        name, choose = f"points.step_by_{unit}", partial(self.unit.display, unit)
+        return Command(name, f"Step {UNITS[unit]}", choose, checked=lambda: self.unit.key == unit)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """In a narrow bar only the steps, Play and perhaps the slider remain."""

@@ -74,7 +74,7 @@ class MainWindow(QMainWindow):
         commands.refused.connect(partial(show_error, self))
         workspace.changed.connect(self._refresh)
         self.tabs.currentChanged.connect(self._tab_changed)
-        cast(QApplication, QApplication.instance()).focusChanged.connect(self._keep_focus_visible)
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)
         self._restore_layout()
         workspace.changed.emit()
         self.points.setFocus()
@@ -183,8 +183,9 @@ class MainWindow(QMainWindow):
         is_plain = self.workspace.tab == "points" or self.presenter.is_on
         (self.tab() if is_plain else self.images.gallery).setFocus()
 
-    def _keep_focus_visible(self) -> None:
-        """Qt returns focus to the widget that last had it, even one now hidden, and so stale."""
+    def _follow_focus(self) -> None:
+        self.menus.follow_focus()
+        # Qt returns focus to the widget that last had it, even one now hidden, and so stale.
         focus = QApplication.focusWidget()
         if focus is not None and focus.window() is self and not focus.isVisibleTo(self):
             self.focusNextChild()

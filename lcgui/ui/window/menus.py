@@ -55,7 +55,11 @@ SUBMENUS = {
         "points.add_class points.rename_class points.remove_class points.swap_classes - "
         "points.add_feature points.remove_feature points.standardise - points.give_scores",
     ),
-    ">timeline": ("T&imeline", "points.play points.next points.previous points.first points.last"),
+    ">timeline": (
+        "T&imeline",
+        "points.play points.next points.previous points.first points.last - "
+        "points.step_by_visit points.step_by_update points.step_by_pass",
+    ),
     ">theme": ("&Theme", "view.system view.light view.dark"),
 }
 ONE_TAB_ONLY = {
@@ -115,7 +119,7 @@ class Menus:
         self.actions |= {name: self._add(unseen, name) for name in ONLY_KEYS.split()}
         self.selection = QMenu(bar)
         self.selection.addActions([self.actions[name] for name in SELECTION.split()])
-        self._was_dragging, self._tab = False, ""
+        self._was_dragging, self._tab, self._has_keys = False, "", True
         workspace.changed.connect(self._follow)
 
     def with_keys(self) -> list[QAction]:
@@ -139,6 +143,15 @@ class Menus:
                 ]
                 action.setVisible(self._tab in owners or not owners or name in NATIVE)
         self.actions[">relabel"].setEnabled(self.actions["points.delete"].isEnabled())
+
+    def follow_focus(self) -> None:
+        """On macOS, the menus' keys would also act from the manual and the lesson editor."""
+        active = QApplication.activeWindow()
+        has_keys = active is None or active is self._bar.window() or active.isModal()
+        if has_keys != self._has_keys:
+            self._has_keys = has_keys
+            for name in self.actions.keys() & self._commands.keys() - {"file.quit"}:
+                self.actions[name].setShortcuts(shortcuts(self._commands[name]) if has_keys else [])
 
     def _follow(self) -> None:
         """Between a drag's first frame and its end, no command changes."""

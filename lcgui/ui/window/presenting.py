@@ -129,7 +129,7 @@ class Presenter:
         window.setWindowState(
             window.windowState() | full if is_full else window.windowState() & ~full
         )
-        self._workspace.changed.emit()
+        self._show_controls()
 
     def click(self, forwards: bool) -> None:
         """A clicker steps through the lesson, or else through the timeline."""
@@ -237,6 +237,14 @@ class Presenter:
 
     def _toggle_controls(self) -> None:
         self.all_controls = not self.all_controls
+        self._show_controls()
+
+    def _show_controls(self) -> None:
+        """If its own control went, the focus could fall on a list, which takes every letter."""
+        tab, focus = self._visible_tab(), self._window.focusWidget()
+        is_answering = bool(focus and self._lessons and self._lessons.isAncestorOf(focus))
+        if self.is_on and not (self.all_controls or is_answering):
+            tab.setFocus()
         self._workspace.changed.emit()
 
 

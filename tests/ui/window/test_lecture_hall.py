@@ -340,3 +340,29 @@ def test_the_table_cuts_no_text_off(window, qtbot, width, with_lessons):
         for text in (table.rows.headerData(k, Qt.Horizontal), *cells):
             assert table.fontMetrics().horizontalAdvance(text) + 12 <= table.columnWidth(k), text
     assert with_lessons or width < 1280 or table.horizontalScrollBar().maximum() == 0
+
+
+def test_presenting_gives_the_keys_to_the_picture(window, qtbot, press):
+    load(window, qtbot)
+    table = window.points.pane_buttons["Table"]
+    table.setFocus()
+    press(Qt.Key_F5, Qt.Key_H)
+    assert window.workspace.points.disclosure.concealed
+    press(Qt.Key_H, Qt.Key_A)
+    table.setFocus()
+    press(Qt.Key_A, Qt.Key_H)
+    assert window.workspace.points.disclosure.concealed
+    press(Qt.Key_Escape)
+
+
+def test_the_menu_sets_the_step_size_where_its_list_has_no_room(window, qtbot):
+    load(window, qtbot, algorithm="perceptron")
+    session, actions = window.points.session, window.menus.actions
+    session.seek(0)
+    actions["points.step_by_pass"].trigger()
+    actions["points.next"].trigger()
+    settle(window, qtbot)
+    assert session.cursor == len(THREE) and window.points.timeline.unit.key == "pass"
+    window.menus.refresh()
+    checked = [actions[f"points.step_by_{each}"].isChecked() for each in ("update", "pass")]
+    assert checked == [False, True]

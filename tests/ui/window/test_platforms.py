@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
 ROOT = Path(__file__).parents[3]
 FINDER = """
@@ -46,3 +46,15 @@ def test_the_tab_key_reaches_the_tool_bar_and_comes_back(window, key):
     # A group is one stop, and the arrow keys move within it.
     for group in (bar.chips, [bar.tool], [bar.examples], [bar.fit], [tab.canvas]):
         assert set(group) & set(visited)
+
+
+def test_the_menus_have_no_keys_while_another_window_is_in_use(window, qtbot):
+    """On macOS they would act from every window, so ⌘Z in the manual would undo a point."""
+    undo, leave = (window.menus.actions[each] for each in ("edit.undo", "file.quit"))
+    keys = undo.shortcuts()
+    window.workspace.commands.run("help.manual")
+    manual = window.findChild(QDialog)
+    for active, expected in ((manual, []), (window, keys)):
+        active.activateWindow()
+        qtbot.waitUntil(active.isActiveWindow)
+        assert keys and undo.shortcuts() == expected and leave.shortcuts()
