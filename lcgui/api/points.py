@@ -28,6 +28,7 @@ from lcgui.state.points.point_set import (
 )
 
 SIGNS = {"-1": "-1", "1": "+1", "+1": "+1"}
+LEFT_OUT = NO_CLASS - 1  # for a label that is none of the chosen classes
 TO_CLASSIFY = "?"
 
 
@@ -106,18 +107,20 @@ def read_points(
     kept = [index for index, _ in kinds]
     check_extent(count, len(kept), cells.size if is_sparse(cells) else None)
     values = _label_list(labels, count)
-    known = [each for each in values if each != TO_CLASSIFY]
-    if len(set(known)) < 2 or TO_CLASSIFY in (wanted.classes or ()):
-        known = values
+    distinct = list(dict.fromkeys(values))
+    known = [each for each in distinct if each != TO_CLASSIFY]
+    if len(known) < 2 or TO_CLASSIFY in (wanted.classes or ()):
+        known = distinct
     chosen = None if wanted.classes is None else list(wanted.classes)
     class_names, own, index_of = _classes(known, chosen, allow_empty)
-    rows = np.flatnonzero([each in index_of or each == TO_CLASSIFY for each in values])
-    indices = [index_of.get(values[row], NO_CLASS) for row in rows.tolist()]
+    class_of = dict.fromkeys(distinct, LEFT_OUT) | {TO_CLASSIFY: NO_CLASS} | index_of
+    indices = np.fromiter(map(class_of.__getitem__, values), np.intp, count)
+    rows = np.flatnonzero(indices != LEFT_OUT)
     axes = tuple(names[each] for each in kept)
-    points = points_of(cells, rows, kinds, wanted.fill, indices, class_names, axes)
+    points = points_of(cells, rows, kinds, wanted.fill, indices[rows], class_names, axes)
     is_uniform = len(set(map(type, own))) == 1
     own_labels = np.array(own, dtype=None if is_uniform else object)
-    left_out = set(values) - index_of.keys()
+    left_out = set(distinct) - index_of.keys()
     return Labelled(points, own_labels, headings, width, kept, left_out, wanted.fill)
 
 
@@ -211,7 +214,10 @@ def _label_list(labels: Any, count: int) -> list[Any]:
         raise InputError(
             f"X has {count:,} rows, so y needs {count:,} labels, but its shape is {array.shape}."
         )
-    values = [each.item() if isinstance(each, np.generic) else each for each in array.flat]
+    values: list[Any] = array.ravel().tolist()
+    if set(map(type, values)) <= {str, int}:
+        return values
+    values = [each.item() if isinstance(each, np.generic) else each for each in values]
     for row, value in enumerate(values):
         if not isinstance(value, str | int) and (str(value) in GAPS or value.__hash__ is None):
             raise InputError(f"y[{row}] is {value}, which is no label.")
@@ -226,7 +232,7 @@ def _classes(
     values: list[Any], wanted: list[Any] | None, allow_empty: bool
 ) -> tuple[tuple[str, ...], list[Any], dict[Any, int]]:
     """The classes' names, the caller's label for each, and the class of each label in use."""
-    names = {label: _name(label) for label in dict.fromkeys(values)}
+    names = {label: _name(label) for label in values}
     if wanted is None and len(names) > MAX_CLASSES:
         raise InputError(
             f"y holds {len(names):,} classes, and the limit is {MAX_CLASSES}. "

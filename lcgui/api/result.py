@@ -151,7 +151,7 @@ def _with_arrays(values: dict[str, Any]) -> dict[str, Any]:
             return value
         if value and isinstance(value[0], bool):
             return np.array(value)
-        is_whole = all(isinstance(each, int) for each in np.array(value, object).flat)
+        is_whole = set(map(type, np.array(value, object).flat)) <= {int, bool}
         return np.array(value, dtype=np.intp if is_whole else float)  # None becomes NaN
 
     return {key: value if key in NAMES else converted(value) for key, value in values.items()}

@@ -76,11 +76,11 @@ class Predictions:
         """None unless the model has two classes, and both are among these points."""
         if not state.has_two_classes:
             return None
-        known = np.isin(self.labels, state.model_classes) & np.isfinite(self.scores)
+        negative, positive = (self.labels == each for each in state.model_classes)
+        known = (negative | positive) & np.isfinite(self.scores)
         scores, group = np.unique(-self.scores[known], return_inverse=True)
         false, true = (
-            np.append(0, np.bincount(group, self.labels[known] == each).cumsum())
-            for each in state.model_classes
+            np.append(0, np.bincount(group, each[known]).cumsum()) for each in (negative, positive)
         )
         if not (false[-1] and true[-1]):
             return None
