@@ -10,6 +10,7 @@ from lcgui.state.points.examples import EXAMPLES, example
 from lcgui.state.points.order import Order
 from lcgui.state.points.point_set import PointSet
 from lcgui.state.points.state import PointsState
+from lcgui.ui.points.panes.cell_image import CellImage
 from lcgui.ui.points.panes.table import PointTable
 from lcgui.workspace.points import edits
 from tests.state.points.scenes import scene_of, state_of
@@ -342,3 +343,18 @@ def test_the_table_on_screen_keeps_up_with_a_drag(window, tab, qtbot):
         on_screen = window.screen().grabWindow(window.winId()).copy(area).toImage()
         fresh = viewport.grab().toImage()
         assert on_screen.convertToFormat(fresh.format()) == fresh
+
+
+def test_the_table_after_a_drag_looks_as_if_painted_anew(tab):
+    """It paints only the cells that have changed."""
+    tab.session.open_pane("Table")
+    table = tab.pane("Table").table
+    tab.session.select([0])
+    QApplication.processEvents()
+    before = table.grab().toImage()
+    start = tuple(tab.session.state.points.inputs[0])
+    drag(tab.canvas, start, (0.123, -0.456))
+    QApplication.processEvents()
+    kept = table.grab().toImage()
+    table._image = CellImage()
+    assert kept == table.grab().toImage() != before

@@ -2,13 +2,11 @@
 
 import operator
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPoint, Qt
 from PySide6.QtGui import (
     QColor,
-    QFontMetrics,
     QKeyEvent,
     QKeySequence,
     QPainter,
@@ -32,6 +30,7 @@ from lcgui.state.points.fit import Fit
 from lcgui.state.points.point_set import NO_CLASS
 from lcgui.state.points.scene import Scene
 from lcgui.ui.dialogs import ask_text, reporting
+from lcgui.ui.points.panes.cell_image import CellImage, Grid, Span
 from lcgui.ui.points.panes.point_rows import AS_PLACED, PointRows
 from lcgui.ui.points.view import PointsView
 from lcgui.ui.theme import look
@@ -54,6 +53,7 @@ class PointTable(QTableView):
         self._shown: tuple[object, ...] = (None,)
         self._following = False
         self._spaced_for: object = None
+        self._image = CellImage()
         self.rows = PointRows(self, session)
         self.setModel(self.rows)
         self.setAccessibleName("Point table")
@@ -156,42 +156,32 @@ class PointTable(QTableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """One pass for all cells: Qt's own would call into Python a dozen times for each."""
-        theme, state, selection = look.theme, self._session.state, self._session.selection
-        height, width, pad = self.rowHeight(0), self.viewport().width(), theme.px(6)
-        first, count, bottom = max(0, self.rowAt(0)), self.rows.rowCount(), self.viewport().height()
-        shown = np.arange(first, min(count, self.rowAt(bottom - 1) + 1 or count))
-        rows = shown[shown < min(count - 1, len(state.points))]
+        theme, selection, viewport = look.theme, self._session.selection, self.viewport()
+        height, first, count = self.rowHeight(0), max(0, self.rowAt(0)), self.rows.rowCount()
+        shown = np.arange(first, min(count, self.rowAt(viewport.height() - 1) + 1 or count))
+        rows = shown[shown < min(count - 1, len(self._session.state.points))]
         points = rows if self.rows.order is None else self.rows.order[rows]
         tops = (self.rowViewportPosition(first) + height * (shown - first)).tolist()
-        inks = [theme.muted if role else theme.ink for role in state.roles(points)]
         is_selected = selection.searchsorted(points, "right") > selection.searchsorted(points)
-        with QPainter(self.viewport()) as painter:
-            painter.fillRect(event.rect(), QColor(theme.paper))
-            painter.setFont(theme.font())
-            metrics, ink = _metrics(theme.scale), ""
-            baseline = (height - metrics.height()) // 2 + metrics.ascent()
-            for top, selected in zip(tops, [*is_selected, False], strict=False):
-                if selected:
-                    painter.fillRect(0, top, width, height, QColor(theme.wash))
-                painter.fillRect(0, top + height - 1, width, 1, QColor(theme.grid))
-            for k in range(max(0, self.columnAt(0)), len(self.rows.columns)):
-                left, room = self.columnViewportPosition(k) + pad, self.columnWidth(k) - 2 * pad
-                if left > width:
-                    break
-                column = self.rows.columns[k]
-                texts = [*self.rows.texts(k, rows), self.rows.new_row_text(k)]
-                colours = [*inks, theme.muted]
-                if column.kind in ("class", "predicted"):
-                    colours[:-1] = [
-                        theme.muted if label == NO_CLASS else theme.class_ink(label)
-                        for label in column.values(self.rows.scene(), points).tolist()
-                    ]
-                for top, text, colour in zip(tops, texts, colours, strict=False):
-                    text, length = _fitted(text, room, theme.scale)
-                    if colour != ink:
-                        painter.setPen(QColor(ink := colour))
-                    indent = 0 if column.words or column.has_strings else room - length
-                    painter.drawText(left + indent, top + baseline, text)
+        lines = list(zip(tops, [*is_selected.tolist(), False], strict=False))
+        inks = [theme.muted if role else theme.ink for role in self._session.state.roles(points)]
+        spans, cells = [], []
+        for k in range(max(0, self.columnAt(0)), len(self.rows.columns)):
+            column, left = self.rows.columns[k], self.columnViewportPosition(k)
+            if left > viewport.width():
+                break
+            colours = inks
+            if column.kind in ("class", "predicted"):
+                colours = [
+                    theme.muted if label == NO_CLASS else theme.class_ink(label)
+                    for label in column.values(self.rows.scene(), points).tolist()
+                ]
+            typed_next = self.rows.new_row_text(k), theme.muted
+            cells.append([*zip(self.rows.texts(k, rows), colours, strict=True), typed_next])
+            spans.append(Span(left, self.columnWidth(k), not (column.words or column.has_strings)))
+        grid = Grid((viewport.width(), viewport.height()), theme, height, lines, spans)
+        with QPainter(viewport) as painter:
+            self._image.paint(painter, grid, cells)
             if self.hasFocus() and self.currentIndex().isValid():
                 painter.setPen(QColor(theme.accent))
                 painter.drawRect(self.visualRect(self.currentIndex()).adjusted(0, 0, -1, -1))
@@ -279,20 +269,6 @@ class TablePane(PointsView):
 
     def refresh(self) -> None:
         self.table.refresh()
-
-
-@lru_cache(maxsize=1024)
-def _fitted(text: str, room: int, scale: float) -> tuple[str, int]:
-    """With its length. `scale` only tells the fonts apart."""
-    metrics = _metrics(scale)
-    if (length := metrics.horizontalAdvance(text)) > room:
-        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, room), room
-    return text, length
-
-
-@lru_cache(maxsize=1)
-def _metrics(scale: float) -> QFontMetrics:
-    return QFontMetrics(look.theme.font())
 
 
 def tab_separated(lines: Iterable[Sequence[str]]) -> str:

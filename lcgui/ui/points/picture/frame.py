@@ -85,8 +85,9 @@ class Frame:
 
     def pixels(self, xy: Floats) -> Floats:
         result = np.empty((2, len(xy)))
-        result[0] = self.width / 2 + (xy[:, 0] - self.centre[0]) * self.unit
-        result[1] = self.height / 2 - (xy[:, 1] - self.centre[1]) * self.unit_up
+        np.subtract(xy.T, [[self.centre[0]], [self.centre[1]]], out=result)
+        result *= [[self.unit], [-self.unit_up]]
+        result += [[self.width / 2], [self.height / 2]]
         return result.T
 
     def line(self, ends: tuple[Point, Point]) -> QLineF:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap, QTransform
 
 from lcgui.base.arrays import Floats, Ints
 from lcgui.ui.theme import Theme, translucent
@@ -73,46 +73,57 @@ def write(
 ) -> None:
     """`ratio` is the screen's pixel ratio, and `plate` the opacity of the paper behind it.
 
-    A steady text is the same in many frames, so it is stamped from a pixmap.
+    A steady text is the same in many frames, so it is stamped from a pixmap. So is a turned one,
+    since Qt would make the letters again at each new angle.
     """
-    width, height = text_size(theme, text)
-    if ratio is not None and is_steady and not (angle or plate):  # such as the axes' numbers
-        left, top = round(middle.x() - width / 2), round(middle.y() - height / 2)
-        painter.drawPixmap(left, top, _stamp(theme, text, ratio))
+    if ratio is not None and (is_steady or angle):
+        stamp, width, height = _stamp(theme, text, ratio, round(angle), plate)
+        painter.drawPixmap(round(middle.x() - width / 2), round(middle.y() - height / 2), stamp)
         return
-    box = QRectF(-width / 2, -height / 2, width, height)
+    box = _centred(theme, text)
     if angle:
         painter.save()
         painter.translate(middle)
         painter.rotate(angle)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     else:
-        box.moveTo(round(middle.x() - width / 2), round(middle.y() - height / 2))
-    if plate:
-        painter.fillRect(box, translucent(theme.paper, plate))
-    if ratio is None or not (angle or is_steady):
-        _draw_text(painter, theme, text, box)
-    else:  # and at each new angle, Qt would make the letters again
-        painter.drawPixmap(box.topLeft(), _stamp(theme, text, 2 if angle and ratio < 2 else ratio))
+        box.moveTopLeft((middle + box.topLeft()).toPoint())
+    _draw_text(painter, theme, text, box, plate)
     if angle:
         painter.restore()
 
 
-def _draw_text(painter: QPainter, theme: Theme, text: Text, box: QRectF) -> None:
+def _centred(theme: Theme, text: Text) -> QRectF:
+    width, height = text_size(theme, text)
+    return QRectF(-width / 2, -height / 2, width, height)
+
+
+def _draw_text(painter: QPainter, theme: Theme, text: Text, box: QRectF, plate: float) -> None:
+    if plate:
+        painter.fillRect(box, translucent(theme.paper, plate))
     painter.setFont(theme.font(text.size, text.bold))
     painter.setPen(QColor(text.colour))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text.text)
 
 
 @lru_cache(maxsize=256)
-def _stamp(theme: Theme, text: Text, ratio: float) -> QPixmap:
-    width, height = text_size(theme, text)
-    pixmap = QPixmap(math.ceil(width * ratio), math.ceil(height * ratio))
+def _stamp(
+    theme: Theme, text: Text, ratio: float, angle: int, plate: float
+) -> tuple[QPixmap, float, float]:
+    """With its width and its height."""
+    box, turn = _centred(theme, text), QTransform().rotate(angle)
+    whole = turn.mapRect(box)
+    pixmap = QPixmap(math.ceil(whole.width() * ratio), math.ceil(whole.height() * ratio))
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        _draw_text(painter, theme, text, QRectF(0, 0, width, height))
-    return pixmap
+        painter.translate(-whole.topLeft())
+        if angle:
+            painter.rotate(angle)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawPixmap(box.topLeft(), _stamp(theme, text, max(2, ratio), 0, plate)[0])
+        else:
+            _draw_text(painter, theme, text, box, plate)
+    return pixmap, whole.width(), whole.height()
 
 
 class Room:

@@ -1,6 +1,7 @@
 """Overlays for a model that gives probabilities: shading by them, and their contours."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtGui import QColor, QLinearGradient
@@ -46,28 +47,37 @@ def _shade_across(surface: Surface, model: LinearModel, colours: list[str]) -> N
     """One gradient, which is quicker than an image and stays sharp in an export."""
     frame, line = surface.frame, Partition(model).lead(1, 0)
     ends = (foot(lowered(line, side * SCORE_RANGE), frame.centre) for side in (-1, 1))
-    gradient = QLinearGradient(*map(frame.pixel, ends))
+    gradient = QLinearGradient(_gradient(*colours))
+    start, stop = map(frame.pixel, ends)
+    gradient.setStart(start)
+    gradient.setFinalStop(stop)
+    surface.painter.fillRect(frame.rect, gradient)
+
+
+@lru_cache(maxsize=4)
+def _gradient(*colours: str) -> QLinearGradient:
+    gradient = QLinearGradient()
     for k in range(-14, 15):
         sureness = math.tanh(abs(k) / 14 * SCORE_RANGE / 2)  # |2P − 1|
         gradient.setColorAt(0.5 + k / 28, translucent(colours[k > 0], DEEPEST * sureness))
-    surface.painter.fillRect(frame.rect, gradient)
+    return gradient
 
 
 def contours(surface: Surface) -> None:
     model, flat, theme, frame = surface.model, surface.flat, surface.theme, surface.frame
     if model is None or model.norm == 0 or surface.projection.faded is not None:
         return
-    pen = theme.pen(theme.muted, 1.1, DOTTED)
+    pen = theme.pen(theme.muted, 1, DOTTED)  # Qt dots a line of one pixel far more quickly
     levels: tuple[float, ...] = (
         (*LEVELS, *(1 - each for each in LEVELS)) if model.is_line else LEVELS
     )
     levels += (0.5,) if surface.scene.state.cut else ()  # elsewhere it is the boundary
     name = f"P({model_class_name(surface.scene.state, 1)})" if model.is_line else "P"
-    surest = None
+    line, surest = Partition(flat).lead(1, 0) if flat and flat.is_line else None, None
     for level in levels:
         score = math.log(level / (1 - level)) - surface.scene.state.cut
-        if flat and flat.is_line:
-            ends = segment(lowered(Partition(flat).lead(1, 0), score), frame.box)
+        if line:
+            ends = segment(lowered(line, score), frame.box)
             curves = surface.straight([ends] if ends else [])
         elif (grid := surface.grid(model)) is None:
             return
