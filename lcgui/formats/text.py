@@ -16,12 +16,10 @@ ENCODINGS += ["utf_32_le", "utf_32_be", "utf_16_le", "utf_16_be"]
 
 def decode(data: bytes) -> tuple[str, str]:
     """The text and the name of its encoding."""
-    if data.isascii() and b"\0" not in data:  # the library takes longer to load than a fit does
-        return data.decode(), ENCODINGS[0]
-    from charset_normalizer import from_bytes
+    from charset_normalizer import from_bytes  # not needed at the start
 
-    metrics = from_bytes(data, threshold=math.inf, cp_isolation=ENCODINGS)
-    for reading in sorted(metrics, key=lambda each: ENCODINGS.index(each.encoding)):
+    readings = from_bytes(data, threshold=math.inf, cp_isolation=ENCODINGS)
+    for reading in sorted(readings, key=lambda each: ENCODINGS.index(each.encoding)):
         text = str(reading)
         # Read with the wrong width or byte order, text has NULs or has hardly any ASCII.
         start, is_guess = text[:1000], reading.encoding.endswith(("_le", "_be"))
