@@ -92,10 +92,10 @@ def _has_planes(values: NDArray[Any]) -> bool:
     """Whether flat rows hold all of red first. Read rightly, neighbours differ less."""
     if values.ndim != 2:
         return False
-    metrics = [_as_images(values[:SAMPLE].astype(float), planes) for planes in (False, True)]
+    readings = [_as_images(values[:SAMPLE].astype(float), planes) for planes in (False, True)]
     with np.errstate(over="ignore"):
         mixed, planar = (
-            sum(np.abs(np.diff(each, axis=axis)).sum() for axis in (1, 2)) for each in metrics
+            sum(np.abs(np.diff(each, axis=axis)).sum() for axis in (1, 2)) for each in readings
         )
     return bool(planar < mixed)
 
