@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QKeyEvent,
     QPainter,
     QPaintEvent,
+    QWheelEvent,
 )
 from PySide6.QtWidgets import QSizePolicy, QToolTip
 
@@ -28,6 +29,7 @@ ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Down: (1, 0),
 }
 CONFIRM_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+NOTCH = 120  # of a mouse wheel, in eighths of a degree
 
 
 class Card(View):
@@ -35,6 +37,7 @@ class Card(View):
 
     name: str
     _has_keys = False
+    _turned = 0
 
     def __init__(self, session: Session[Any]) -> None:
         super().__init__(session)
@@ -62,6 +65,12 @@ class Card(View):
 
     def step(self, down: int, across: int) -> None:
         """An arrow key was pressed."""
+
+    def step_with_wheel(self, event: QWheelEvent) -> None:
+        self._turned += event.angleDelta().y()  # a trackpad sends many small turns
+        notches = int(self._turned / NOTCH)
+        self._turned -= NOTCH * notches
+        self.step(-notches, 0)
 
     def shows_focus(self) -> bool:
         """A click leaves no ring behind."""

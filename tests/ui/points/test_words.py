@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from lcgui.explain.points.contributions import adding_up
@@ -123,3 +124,13 @@ def test_a_kernels_old_result_is_drawn_while_the_texts_are_fitted_without_it():
     new = old.state.with_settings(kernel=None)
     places = (project(state, old, Viewpoint()).places for state in (new, old.state))
     assert next(places) == pytest.approx(next(places))
+
+
+def test_a_trackpads_small_turns_add_up_to_one_step(view, qtbot):
+    view.sentence.insert("good dull film " * 100)
+    shown, at = [], QPointF(5, 5)
+    for _ in range(12):
+        details = Qt.NoButton, Qt.NoModifier, Qt.ScrollUpdate, False
+        QApplication.sendEvent(view.text, QWheelEvent(at, at, QPoint(), QPoint(0, -10), *details))
+        shown.append(len(view.text.text.words))
+    assert shown[:11] == [300] * 11 and shown[11] < 300

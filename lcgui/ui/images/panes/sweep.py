@@ -141,7 +141,7 @@ class SweepColumns(Painted):
     name = (
         "Weight images by λ. Left and Right choose one, Enter uses it. Up and Down choose a class."
     )
-    _cursor = _turned = 0
+    _cursor = 0
 
     def __init__(self, session: ImagesSession) -> None:
         super().__init__(session)
@@ -180,10 +180,7 @@ class SweepColumns(Painted):
         self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._turned += event.angleDelta().y()  # a trackpad sends many small turns
-        notches = int(self._turned / 120)
-        self._turned -= 120 * notches
-        self.step(-notches, 0)
+        self.step_with_wheel(event)
 
     def confirm(self) -> None:
         if self.session.scene.sweep:

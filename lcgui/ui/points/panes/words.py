@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout, QLineEdit, QScrollBar
@@ -62,7 +61,7 @@ class TextCard(Card):
                 self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.step(int(np.sign(-event.angleDelta().y())), 0)
+        self.step_with_wheel(event)
 
     def figure(self) -> Drawing | None:
         if (text := self.text) is None:
