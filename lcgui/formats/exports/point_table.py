@@ -54,7 +54,10 @@ def _results(scene: Scene, rows: Ints) -> list[tuple[str, list[Any]]]:
     for name in EXPORTED:
         title = state.loss.name if name == "loss" else name
         columns.append((title, measure(name, scene, rows).tolist()))
-    return [*columns, ("support vector", [SUPPORT_NAMES[kind] for kind in scene.support[rows]])]
+    columns.append(("support vector", [SUPPORT_NAMES[kind] for kind in scene.support[rows]]))
+    if state.loss.has_probabilities:
+        columns.append(("probability", measure("probability", scene, rows).tolist()))
+    return columns
 
 
 def _cell(value: float | str) -> float | str:

@@ -12,7 +12,7 @@ from lcgui.base.steps import finish
 from lcgui.explain.points.wording import explain_point
 from lcgui.formats.exports.point_table import write_csv
 from lcgui.state.points.state import PointsState
-from tests.state.points.scenes import scene_of
+from tests.state.points.scenes import scene_of, state_of
 from tests.state.points.test_columns import passengers, texts
 
 
@@ -131,3 +131,12 @@ def test_a_cell_left_open_in_a_hidden_table_changes_no_other_points(window, qtbo
     session.open_pane(None)
     session.load(session.state.without(np.arange(len(session.state.points))))
     assert not table.rows.setData(cell, "7") and len(session.state.points) == 0
+
+
+def test_the_exported_table_has_the_probabilities(tmp_path):
+    scene = scene_of(state_of([[1, 0, 1], [-1, 0, 0]], algorithm="logistic"))
+    finish(write_csv(scene, tmp_path / "points.csv"))
+    rows = list(csv.DictReader((tmp_path / "points.csv").read_text("utf-8-sig").splitlines()))
+    for row in rows:
+        assert float(row["probability"]) == pytest.approx(1 / (1 + np.exp(-float(row["score"]))))
+    assert len(rows) == 2
