@@ -20,7 +20,7 @@ def check_sentence(scene):
     shown = {
         rf"(?:makes|misclassifies|give up|keeps [^.]* with) (no|{NUMBER}) (?:error|point)": errors,
         rf"{NUMBER} support vector": np.count_nonzero(metrics.support),
-        rf"\bJ = {NUMBER}": scene.objective,
+        rf"(?<!and the optimum has )\bJ = {NUMBER}": scene.objective,
         rf"and {NUMBER} mistake": scene.fit.run and scene.fit.run.end.updates,
     }
     for pattern, value in shown.items():
