@@ -79,9 +79,9 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path | str]) -> None
     if any(isinstance(each, tuple) for each in targets):  # else there is nothing to replace
         for source in inputs:
             if target := targets.get(_identity(source)):
+                name = "" if Path(source) == target else f" {source}"
                 raise InputError(
-                    f"Cannot write {target}: it would replace the input {source}. "
-                    "Choose another name."
+                    f"Cannot write {target}: it would replace the input{name}. Choose another name."
                 )
 
 

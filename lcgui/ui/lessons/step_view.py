@@ -74,7 +74,8 @@ class StepView(QScrollArea):
 
     def filled(self, text: str) -> str:
         assert self._player.lesson is not None
-        return self._course.worded(fill_in_numbers(text, self._player.fact), self._player.lesson)
+        text = fill_in_numbers(text, self._player.shown_fact)
+        return self._course.worded(text, self._player.lesson)
 
     def refresh(self) -> None:
         player, lesson, step = self._player, self._player.lesson, self._player.step

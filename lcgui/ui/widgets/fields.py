@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPushButton,
     QSlider,
+    QToolTip,
     QWidget,
 )
 
@@ -33,6 +35,7 @@ from lcgui.ui.widgets.basics import (
 )
 from lcgui.workspace.session import Session
 
+ONE_LINE = "one line"  # a property of a panel that is laid flat
 SLIDER_STEPS = 700
 
 
@@ -98,8 +101,18 @@ def complaint_label(*fields: Field) -> QWidget:
     line.hide()
     for field in fields:
         field.complained.connect(line.setText)
-        field.complained.connect(lambda reason: line.setVisible(bool(reason)))
+        field.complained.connect(partial(_complain, line, field))
     return line
+
+
+def _complain(line: QWidget, field: Field, reason: str) -> None:
+    """Where the controls have only one line, a tip takes its place."""
+    around: QWidget | None = field
+    while around is not None and not around.property(ONE_LINE):
+        around = around.parentWidget()
+    line.setVisible(bool(reason) and around is None)
+    if around is not None:
+        QToolTip.showText(field.mapToGlobal(QPoint()), plain_tip(reason), field)
 
 
 class Slider(QSlider):

@@ -32,7 +32,7 @@ from lcgui.ui.widgets.basics import (
     turning,
 )
 from lcgui.ui.widgets.command_widgets import plain_text
-from lcgui.ui.widgets.fields import ParameterControl
+from lcgui.ui.widgets.fields import ONE_LINE, ParameterControl
 from lcgui.workspace.session import Session
 
 SIDE_WIDTH, FLAT_HEIGHT = 304, 28
@@ -100,6 +100,7 @@ class SidePanel(QWidget):
     def lay_flat(self, is_flat: bool) -> None:
         """As one row under the picture."""
         self._is_flat, direction = is_flat, QBoxLayout.Direction
+        self.setProperty(ONE_LINE, is_flat)
         boxes = self.findChildren(QBoxLayout, TURNING)
         for section in self.findChildren(Section):
             boxes += section.findChildren(QVBoxLayout)

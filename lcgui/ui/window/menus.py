@@ -89,7 +89,9 @@ def focus_needs(key: QKeyEvent) -> bool:
     focus = QApplication.focusWidget()
     if key.modifiers() & Qt.KeyboardModifier.ControlModifier:
         return isinstance(focus, QAbstractItemView) and key.matches(QKeySequence.StandardKey.Copy)
-    if isinstance(focus, QAbstractItemView | QComboBox):
+    if isinstance(focus, QComboBox):  # closed, it leaves the letters: H would choose “Hard margin”
+        return key.key() in (Qt.Key.Key_Space, Qt.Key.Key_Home, Qt.Key.Key_End)
+    if isinstance(focus, QAbstractItemView):
         is_typed = bool(key.text()) and key.text().isprintable()
         return is_typed or key.key() in (Qt.Key.Key_Home, Qt.Key.Key_End)
     return isinstance(focus, QAbstractButton) and key.key() == Qt.Key.Key_Space

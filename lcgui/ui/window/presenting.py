@@ -240,7 +240,7 @@ class Presenter:
         self._show_controls()
 
     def _show_controls(self) -> None:
-        """If its own control went, the focus could fall on a list, which takes every letter."""
+        """If its own control went, the focus could fall on a field, which takes every letter."""
         tab, focus = self._visible_tab(), self._window.focusWidget()
         is_answering = bool(focus and self._lessons and self._lessons.isAncestorOf(focus))
         if self.is_on and not (self.all_controls or is_answering):

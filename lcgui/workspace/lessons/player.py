@@ -34,9 +34,11 @@ DEFAULT_SCENE: Entries = {"tab": "points", "pane": "", "section": ""}
 UNTIL_ANSWERED = "The picture shows its answer once you have given yours."
 
 
-def facts_of(workspace: Workspace) -> Lookup:
-    """As they are now, also while the answers are hidden."""
+def facts_of(workspace: Workspace, only_shown: bool = False) -> Lookup:
+    """As they are now. Without `only_shown`, also those that hiding the answers takes away."""
     points, images = workspace.points.answer, workspace.images.full_scene
+    if only_shown and workspace.points.disclosure.concealed:
+        points, images = workspace.points.scene, workspace.images.scene
 
     def lookup(fact: Fact) -> float | None:
         name, number = fact
@@ -84,6 +86,12 @@ class Player:
 
     def fact(self, fact: Fact) -> float | None:
         return facts_of(self._workspace)(fact)
+
+    def shown_fact(self, fact: Fact) -> float | None:
+        """A step that asks, or that hides the answers itself, may need to state a result."""
+        step = self.step
+        states_all = step is not None and bool(step.question or step.scene.get("conceal"))
+        return facts_of(self._workspace, not states_all)(fact)
 
     def answer_to(self, question: Question) -> list[float] | None:
         return right_answer(question, self.fact, len(self._workspace.points.state.points))

@@ -2,7 +2,15 @@
 
 import pytest
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QApplication, QDialog, QInputDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QInputDialog,
+    QLabel,
+    QPlainTextEdit,
+    QToolTip,
+    QWidget,
+)
 
 from lcgui.base.steps import finish
 from lcgui.formats.saved.experiment import read_experiment
@@ -13,7 +21,7 @@ from lcgui.ui.window.shown_controls import ShownControls
 from lcgui.workspace.lessons.player import VOCABULARY
 from lcgui.workspace.points import edits
 from tests.state.points.scenes import state_of
-from tests.ui.points.hands import click, drag, legend
+from tests.ui.points.hands import click, drag, legend, type_into
 from tests.ui.window.test_finish import svg_text
 
 THREE = [[3, 3, 1], [4, 3, 1], [1, 1, 0]]
@@ -366,3 +374,35 @@ def test_the_menu_sets_the_step_size_where_its_list_has_no_room(window, qtbot):
     window.menus.refresh()
     checked = [actions[f"points.step_by_{each}"].isChecked() for each in ("update", "pass")]
     assert checked == [False, True]
+
+
+def test_a_closed_list_leaves_the_commands_their_letters(window, qtbot, press):
+    load(window, qtbot)
+    window.points.controls.method.setFocus()
+    press(Qt.Key_H)
+    assert window.workspace.points.disclosure.concealed and not window.points.session.state.is_hard
+
+
+def test_hiding_the_answers_hides_the_results_in_a_steps_formula(window, qtbot, press):
+    path = next(each for each in bundled_lessons() if each.stem.endswith("lambda"))
+    window.lessons.open_file(path)
+    steps = window.lessons.player.lesson.steps
+    window.lessons.player.go(next(k for k, each in enumerate(steps) if "$d" in each.formula))
+    settle(window, qtbot)
+    view, lam = window.lessons.step, window.points.session.state.lam
+    window.points.canvas.setFocus()
+    shown = view.formula.text()
+    press(Qt.Key_H)
+    assert view.filled("$lambda, $d") == f"{lam:g}, …" and view.formula.text() != shown
+    press(Qt.Key_H)
+    assert view.formula.text() == shown
+
+
+def test_a_bad_number_is_explained_where_the_controls_have_one_line(window, qtbot, press):
+    load(window, qtbot)
+    press(Qt.Key_F5)
+    control = window.points.controls.lam
+    type_into(control.field, "b")
+    lines = [each for each in control.findChildren(QLabel) if each.property("role") == "error"]
+    assert "number" in QToolTip.text() and [each.isVisible() for each in lines] == [False]
+    window.presenter.toggle()
