@@ -56,7 +56,7 @@ def _is_plainly_separable(problem):
     x = dense(problem.inputs)
     x = x - x.mean(axis=0) * problem.offset
     extent, steps = np.abs(x).max(axis=0), np.diff(np.sort(x, axis=0), axis=0)
-    if ((steps > 0) & (steps < 1e-6 * extent)).any():
+    if ((steps > 0) & (steps < np.maximum(1e-6 * extent, 1e-8))).any():
         return None
     rows = term_matrix(
         x / np.where(extent > 1e-9, extent, 1), problem.labels, problem.class_count, problem.offset

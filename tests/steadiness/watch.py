@@ -48,7 +48,8 @@ class Watch:
         if fault not in self.faults:
             print(f"FAULT after {list(self.recent)}:\n{fault}", flush=True)
             traceback.print_stack(limit=10 * with_stack)
-            print(self._subject[0].settings, *self._subject[1:], flush=True)
+            with np.printoptions(floatmode="unique"):  # so that the points can be typed again
+                print(self._subject[0].settings, *self._subject[1:], flush=True)
         self.faults[fault] = self.faults.get(fault, 0) + 1
 
     def is_new(self, check, *subject):

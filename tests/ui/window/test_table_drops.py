@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QFileDialog
 
 from lcgui.ui.tables import predictions
 from lcgui.ui.tables.dialog import TableImportDialog
@@ -89,7 +90,7 @@ def test_a_dropped_table_without_classes_is_classified(
     qtbot.waitUntil(lambda: bool(window.findChild(predictions.PredictionsDialog)), timeout=60_000)
     dialog, before = window.findChild(predictions.PredictionsDialog), test.read_bytes()
     for target in (test, tmp_path / "out.csv"):
-        monkeypatch.setattr(predictions, "ask_save_path", lambda *_, path=target: path)
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, path=target: (str(path), ""))
         qtbot.waitUntil(dialog.save_button.isEnabled, timeout=60_000)
         dialog.save_button.click()
     qtbot.waitUntil(target.exists, timeout=60_000)
