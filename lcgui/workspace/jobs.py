@@ -85,6 +85,7 @@ class Job:
         self._scheduler = scheduler
         self._pool = ThreadPoolExecutor(1, "lcgui") if threaded else None
         self._request: _Request | None = None
+        self._sliced: WeakSet[Work] = WeakSet()  # dropped work too, until its next turn
         self._is_shut_down = False
         scheduler.jobs.add(self)
 
@@ -117,6 +118,7 @@ class Job:
             return
         self._request = request = _Request(work, on_done, on_error, on_results, Progress(text))
         if self._pool is None:
+            self._sliced.add(work)
             self._run(request, first_slice)
         else:
             self._pool.submit(self._run_on_thread, request)
@@ -136,6 +138,9 @@ class Job:
     def shut_down(self) -> None:
         """Cancel without a word, and wait for the thread."""
         self._request, self._is_shut_down = None, True
+        for work in list(self._sliced):  # it may have a thread of its own
+            with suppress(ValueError):  # it is the caller
+                work.close()
         if self._pool is not None:
             self._pool.shutdown(cancel_futures=True)
 

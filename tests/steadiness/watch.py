@@ -28,6 +28,7 @@ from tests.steadiness.tasks import top
 NOT_A_NUMBER = re.compile(r"(?<![“\w])(nan|inf)(?![”\w]|\.toml)", re.IGNORECASE)
 # The offscreen platform's remarks, and QTest's when a key's release finds its widget disabled.
 HARMLESS = re.compile("This plugin does not|Keyboard event not accepted")
+LAST_CALL_SECONDS = 2  # a dropped fit still ends the numpy call that it is in
 LABELS_KEPT = 20  # actions
 
 
@@ -129,7 +130,9 @@ class Watch:
             assert np.array_equal(dense(read.features), dense(saved.features))
 
     def check_closed(self):
-        assert [each.name for each in threading.enumerate()] == ["MainThread"]
+        for each in set(threading.enumerate()) - {threading.main_thread()}:
+            each.join(LAST_CALL_SECONDS)
+            assert not each.is_alive(), traceback.format_stack(sys._current_frames()[each.ident])
         assert not [
             each
             for each in psutil.Process().children()
