@@ -182,12 +182,16 @@ class KernelModel(Model):
             return np.vstack([self.scores(dense(part)) for part in parts])
         scores = self._sums(inputs) + self.biases
         if self.kernel.is_checked_by_hand(self.points):
-            sizes = self.kernel.lengths(inputs)[:, None] * self._size + np.abs(self.biases).max()
-            return nearest_decimal(scores, sizes + 1e-300) + 0.0
+            return nearest_decimal(scores, self.score_sizes(inputs) + 1e-300) + 0.0
         rows = np.flatnonzero(np.abs(scores).min(axis=1) < 1e-13 * self._size * (self.unit > 0))
         if len(rows):
             scores[rows] = self._summed_exactly(inputs[rows], scores[rows])
         return scores
+
+    def score_sizes(self, inputs: Floats) -> Floats:
+        """A column: how large each row's scores could be if nothing cancelled."""
+        sizes: Floats = self.kernel.lengths(inputs)[:, None] * self._size
+        return sizes + float(np.abs(self.biases).max())
 
     def _summed_exactly(self, inputs: Floats, scores: Floats) -> Floats:
         """Where large terms cancel, the tiny term of a far point still decides the class."""

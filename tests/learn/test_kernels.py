@@ -11,7 +11,8 @@ from lcgui.learn.losses import Hinge, objective
 from lcgui.learn.model import KernelModel
 from lcgui.learn.solution import CERTIFIED_GAP
 from lcgui.learn.solvers.kernel_svm import solve_kernel_svm
-from lcgui.learn.solvers.separability import is_separable_under
+from lcgui.learn.solvers.separability import is_proved_under, is_separable_under
+from lcgui.state.points.examples import example
 from tests.learn.oracles import awkward_points, plain_objective, qp_solution
 
 KERNELS = [Rbf(1), Polynomial(2), Rbf(0.02), Polynomial(3, 0.1, 0), Rbf(30), Polynomial(1)]
@@ -116,3 +117,26 @@ def test_twins_with_both_labels_have_no_boundary_and_no_hard_margin():
 def test_which_kernels_separate_xor(kernel, width, answer):
     inputs = np.pad(XOR[0], ((0, 0), (0, width - 2)))
     assert finish(is_separable_under(kernel, inputs, XOR[1], 2)) == answer
+
+
+@pytest.mark.parametrize("far", [1e4, 2e6, 1e8])
+def test_a_far_point_does_not_make_the_moons_inseparable(far):
+    """Its fourth power passes the range that floats can weigh against the other points."""
+    moons = example("Moons")
+    x, y = np.vstack([moons.inputs, [far, 0]]).T
+    labels = np.append(moons.labels, 1)
+    assert ((0.5 * x**3 - 1.6 * x > y) == labels).all()
+    inputs = np.column_stack([x, y, x**2])
+    assert finish(is_separable_under(Polynomial(2, 1, 2), inputs, labels, 2))
+
+
+def test_a_kernels_model_is_a_proof_only_if_every_point_leads():
+    moons, kernel = example("Moons"), Polynomial(3, 1, 1)
+    model = finish(solve_kernel_svm(kernel, moons.inputs, moons.labels, 2, None, 1, True)).model
+    inputs = np.vstack([moons.inputs, [1e6, 0]])
+    labels = (model.scores(inputs)[:, 0] > 0) * 1
+    assert is_proved_under(model, inputs, labels, offset=True, is_rounded=False)
+    assert not is_proved_under(model, inputs, labels, offset=True, is_rounded=True)
+    assert not is_proved_under(model, inputs, labels, offset=False, is_rounded=False)
+    labels[0] = 1 - labels[0]
+    assert not is_proved_under(model, inputs, labels, offset=True, is_rounded=False)

@@ -70,7 +70,7 @@ class Watch:
         tab = window.points
         session, canvas = tab.session, tab.canvas
         points, camera = session.state.points, session.camera
-        self._subject = session.state, points.inputs[:9], points.labels[:9], camera.viewpoint
+        self._subject = session.state, points.inputs[:60], points.labels[:60], camera.viewpoint
         assert np.isfinite(camera.view).all(), camera.view
         texts = [each.text() for each in self.labels(window) if each.isVisible()]
         texts = {*texts, tab.readout.text(), *(key.text for key in canvas.legend)}

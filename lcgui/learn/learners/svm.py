@@ -74,4 +74,4 @@ def separable(problem: Problem, witness: Model | None = None) -> Steps[bool]:
     if problem.kernel is None:
         line = witness.linear if witness else None
         return is_separable(*points, problem.offset, line, is_rounded=problem.standardise)
-    return is_separable_under(problem.kernel, *points, problem.offset, problem.standardise)
+    return is_separable_under(problem.kernel, *points, problem.offset, problem.standardise, witness)

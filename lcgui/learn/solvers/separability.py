@@ -22,7 +22,7 @@ from lcgui.learn.features.feature_maps import FeatureMap, polynomial, product_co
 from lcgui.learn.features.kernels import Kernel, Polynomial
 from lcgui.learn.inputs import Inputs, is_sparse
 from lcgui.learn.losses import leads
-from lcgui.learn.model import LinearModel
+from lcgui.learn.model import KernelModel, LinearModel, Model
 from lcgui.learn.solvers.factorisation import check_size
 from lcgui.learn.solvers.interior_point import approach
 from lcgui.learn.solvers.kernel_svm import solve_kernel_svm
@@ -34,6 +34,7 @@ from lcgui.learn.solvers.weight_space import WeightSpace
 FEW_UNKNOWNS = 8
 MOST_SPARSE = 2000  # equations
 MOST_EXACT = 40  # unknowns, for what floats leave open
+WIDEST_RANGE = 1e12  # of a feature, against its usual size; past it, floats leave a “no” open
 MOST_PRODUCTS = 600  # of a polynomial kernel
 
 
@@ -71,7 +72,8 @@ def is_separable(
     unknowns = len(columns) * (1 if class_count == 2 else class_count)
     if len(columns) > 3 and unknowns > FEW_UNKNOWNS:
         verdict = yield from _decide_in_floats(inputs, labels, class_count, offset)
-        if verdict is not None or unknowns > MOST_EXACT:
+        is_open = verdict is None or not (verdict or _suit_floats(inputs[::stride], extent))
+        if not is_open or unknowns > MOST_EXACT:
             return bool(verdict)
     terms = terms_of(columns, labels, class_count, offset)
     extent = np.resize(extent, terms.unknowns)
@@ -79,6 +81,12 @@ def is_separable(
     if w is not None and is_rounded and terms.values(w).min() < 1e-9 * np.abs(w) @ extent:
         return bool((yield from _decide_in_floats(inputs, labels, class_count, offset)))
     return w is not None
+
+
+def _suit_floats(sample: Floats, extent: Floats) -> bool:
+    """Whether no feature has values so far out that rounding hides its usual ones."""
+    usual = np.sort(np.abs(sample), axis=0)[len(sample) * 3 // 4]
+    return not ((usual > 0) & (extent[: len(usual)] > WIDEST_RANGE * usual)).any()
 
 
 def has_contradiction(inputs: Inputs, labels: Ints) -> bool:
@@ -140,6 +148,17 @@ def is_proved_by(witness: LinearModel | None, inputs: Inputs, labels: Ints, offs
     least = leads(witness.scores(inputs), labels).min()
     sizes = LinearModel(np.abs(witness.weights), np.abs(witness.biases))
     return bool(least > 0 and least > 1e-14 * sizes.scores(abs(inputs)).max())
+
+
+def is_proved_under(
+    witness: KernelModel, inputs: Floats, labels: Ints, offset: bool, is_rounded: bool
+) -> bool:
+    """Each lead must pass its own rounding. Rounded inputs have that of the largest."""
+    if not offset and witness.biases.any():
+        return False
+    sizes = witness.score_sizes(inputs)
+    least = leads(witness.scores(inputs), labels).min(axis=1, keepdims=True)
+    return bool((least > 1e-12 * (sizes.max() if is_rounded else sizes)).all())
 
 
 def _has_surrounded_point(xy: Floats, labels: Ints) -> bool:
@@ -219,6 +238,7 @@ def is_separable_under(
     class_count: int,
     offset: bool = True,
     is_rounded: bool = False,
+    witness: Model | None = None,
 ) -> Steps[bool]:
     if len(inputs) == 0:
         return True
@@ -226,6 +246,9 @@ def is_separable_under(
         return False
     if not isinstance(kernel, Polynomial):
         return True  # under an RBF, different points are linearly independent
+    dual = witness.dual if witness else None
+    if dual and is_proved_under(dual, inputs, labels, offset, is_rounded):
+        return True
     if product_count(inputs.shape[1], kernel.degree) <= MOST_PRODUCTS:
         features, offset = _products(kernel, inputs), offset or kernel.coef0 > 0
         return (yield from is_separable(features, labels, class_count, offset, None, is_rounded))
