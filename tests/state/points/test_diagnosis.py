@@ -74,3 +74,12 @@ def test_a_far_point_changes_neither_the_offset_nor_the_points_on_the_margin():
     far, near = (scene_of(state_of(rows, hard_margin=True)) for rows in (STAND_IN, STAND_IN[:4]))
     assert "not unique" not in diagnose(far).text
     assert far.support.tolist() == [*near.support.tolist(), 0]
+
+
+def test_the_pockets_errors_are_those_of_the_picture_though_rounding_decides_a_tie():
+    sizes = [18, 292, 190, 295, 97, -77, -91, 220, 101, 1, -4, 144, 117, -124, 206, -70]
+    columns = zip(sizes, "0000011000011010", "2022012010121101", strict=True)
+    rows = [[size / 100, int(kind), int(label)] for size, kind, label in columns]
+    settings = {"passes": 1, "standardise": True, "features": ("x1", "x2", "x1*x2")}
+    scene = scene_of(state_of(rows, algorithm="pocket", **settings))
+    assert f"after update 2, with {scene.training.errors} errors" in diagnose(scene).text
