@@ -12,7 +12,7 @@ from lcgui.base.numbers import parse_numbers
 from lcgui.learn.losses import Hinge, Logistic, leads
 
 MOST_SCORES = 1000
-LARGEST_SCORE = 1e15
+LARGEST_TYPED, LARGEST_SCORE = 1e15, 1e100  # a model or a drag can pass what may be typed
 SHOWN_DIGITS, TYPED_DIGITS = 3, 9  # of the largest number
 
 
@@ -83,12 +83,12 @@ class ScoreSheet:
 
 
 def parse_scores(text: str) -> tuple[float, ...]:
-    return check_scores(tuple(parse_numbers(text)))
+    return check_scores(tuple(parse_numbers(text)), LARGEST_TYPED)
 
 
-def check_scores(scores: tuple[float, ...]) -> tuple[float, ...]:
+def check_scores(scores: tuple[float, ...], largest: float = LARGEST_SCORE) -> tuple[float, ...]:
     if not 2 <= len(scores) <= MOST_SCORES:
         raise InputError(f"Type 2 to {MOST_SCORES:,} scores, such as 13, −7, 11.")
-    if max(map(abs, scores)) > LARGEST_SCORE:
-        raise InputError(f"Scores must lie within ±{LARGEST_SCORE:g}.")
+    if max(map(abs, scores)) > largest:
+        raise InputError(f"Scores must lie within ±{largest:g}.")
     return scores

@@ -12,7 +12,7 @@ from lcgui.base.arrays import Ints, Pixels
 from lcgui.base.errors import InputError
 from lcgui.formats.images.decoding.single import read_image
 from lcgui.learn.images.retouching import Place, blank_like, pushed, stroke
-from lcgui.learn.images.score_sheet import ScoreSheet
+from lcgui.learn.images.score_sheet import LARGEST_SCORE, ScoreSheet
 from lcgui.learn.images.worksheet import Worksheet
 from lcgui.state.images.as_points import images_as_points
 from lcgui.state.images.scene import ImageScene
@@ -156,7 +156,8 @@ class Inspection(Session[ImagesState]):
     ) -> None:
         """Try scores, a true class or a Δ by hand. What is not given stays as it is shown."""
         sheet = self.scene.scores or ScoreSheet((), (), None, self.setup.delta)
-        values = sheet.shown_scores if scores is None else tuple(map(float, scores))
+        given = sheet.shown_scores if scores is None else scores
+        values = tuple(min(max(float(each), -LARGEST_SCORE), LARGEST_SCORE) for each in given)
         if len(values) != len(sheet.names):
             names = tuple(f"class {number + 1}" for number in range(len(values)))
             sheet = replace(sheet, names=names, true_class=0)

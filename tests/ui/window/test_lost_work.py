@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from lcgui.base.steps import finish
 from lcgui.explain.points.wording import equations
 from lcgui.formats.files import replacing, state_folder
-from lcgui.formats.saved.experiment import read_experiment
+from lcgui.formats.saved.experiment import read_experiment, write_experiment
 from lcgui.state.points.point_set import PointSet
 from lcgui.ui.dialogs import ask_save_path
 from lcgui.ui.figures import save_figure
@@ -219,3 +219,13 @@ def test_no_export_replaces_the_data_that_was_opened(
     window.workspace.commands.run(command)
     qtbot.waitUntil(lambda: not window.workspace.busy, timeout=60_000)
     assert path.read_bytes() == before and "would replace the input" in message(window)
+
+
+@pytest.mark.parametrize(("score", "kept"), [(3e30, 3e30), (-1e200, -1e100)])
+def test_scores_too_large_to_type_reopen(window, tmp_path, score, kept):
+    """They come from a model that overshot, from By hand, or from a drag."""
+    window.workspace.images.edit_scores([score, 1])
+    finish(write_experiment(window.workspace.experiment(), tmp_path / "large.lcgui"))
+    window.workspace.images.edit_scores([0, 1])
+    window.workspace.load(finish(read_experiment(tmp_path / "large.lcgui")))
+    assert window.workspace.images.state.own.scores.scores == (kept, 1)
