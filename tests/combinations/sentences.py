@@ -58,9 +58,8 @@ def _is_plainly_separable(problem):
     extent, steps = np.abs(x).max(axis=0), np.diff(np.sort(x, axis=0), axis=0)
     if ((steps > 0) & (steps < np.maximum(1e-6 * extent, 1e-8))).any():
         return None
-    rows = term_matrix(
-        x / np.where(extent > 1e-9, extent, 1), problem.labels, problem.class_count, problem.offset
-    )
+    x = x / np.where(extent > 1e-9 * problem.offset, extent, 1)  # only centring leaves rounding
+    rows = term_matrix(x, problem.labels, problem.class_count, problem.offset)
     found = linprog(np.zeros(rows.shape[1]), -rows, -np.ones(len(rows)), bounds=(None, None))
     if found.status == 0:
         return True if np.abs(found.x).max() < 1e5 else None
