@@ -19,7 +19,7 @@ from lcgui.learn.model import Model
 from lcgui.state.points.causes import with_causes
 from lcgui.state.points.fit import Fit, fit_extras, fit_main
 from lcgui.state.points.guess import HIDDEN
-from lcgui.state.points.projections import model_for
+from lcgui.state.points.projections import is_alike, model_for
 from lcgui.state.points.scene import Scene, scene_at
 from lcgui.state.points.state import PointsState
 from lcgui.state.points.tuning import tuned, tunes_like
@@ -339,9 +339,7 @@ class PointsSession(Session[PointsState]):
 
     def _set_scene(self, scene: Scene) -> None:
         old = self.full_scene
-        if old.state.learner is not scene.state.learner or (
-            old.model and not model_for(scene.state, old)
-        ):
+        if old.state.learner is not scene.state.learner or not is_alike(scene.state, old.state):
             self._earlier_reference = None
         elif old.reference_model is not None:
             self._earlier_reference = old.reference_model

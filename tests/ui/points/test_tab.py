@@ -358,3 +358,14 @@ def test_the_table_after_a_drag_looks_as_if_painted_anew(tab):
     kept = table.grab().toImage()
     table._image = CellImage()
     assert kept == table.grab().toImage() != before
+
+
+def test_an_earlier_reference_goes_with_its_features_though_a_fit_was_refused(tab, qtbot):
+    session = tab.session
+    for changes in ({"features": ("x1", "x2", "x1^2")}, {"lam": 0}):
+        session.set("Change", **changes)
+        qtbot.waitUntil(lambda: not session.busy)
+    assert session.scene.model is None and session.earlier_reference.dimensions == 3
+    session.set("Change", features=())
+    qtbot.waitUntil(lambda: not session.busy)
+    assert session.earlier_reference is None

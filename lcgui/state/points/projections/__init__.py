@@ -24,10 +24,12 @@ def project(state: PointsState, scene: Scene, viewpoint: Viewpoint) -> Projectio
 
 def model_for(state: PointsState, scene: Scene) -> Model | None:
     """The scene's, unless it is from before a change of features or classes."""
-    is_alike = (
-        state.has_features_of(scene.state) and scene.state.model_classes == state.model_classes
-    )
-    return scene.model if is_alike else None
+    return scene.model if is_alike(state, scene.state) else None
+
+
+def is_alike(state: PointsState, other: PointsState) -> bool:
+    """Whether a model of the one can be drawn among the points of the other."""
+    return state.has_features_of(other) and state.model_classes == other.model_classes
 
 
 @lru_cache(maxsize=2)  # the main picture, and the one beside it
