@@ -75,8 +75,9 @@ class Watch:
         texts = [each.text() for each in self.labels(window) if each.isVisible()]
         texts = {*texts, tab.readout.text(), *(key.text for key in canvas.legend)}
         new, self._texts = texts - self._texts, texts
+        is_a_name = "nan" in (*points.classes, *points.axes)  # which the user typed
         for text in new:
-            assert not NOT_A_NUMBER.search(text), text
+            assert is_a_name or not NOT_A_NUMBER.search(text), text
             claims.check_shares(text)
         focus = QApplication.focusWidget()
         assert focus is None or focus.window() is not window or focus.isVisible(), focus
