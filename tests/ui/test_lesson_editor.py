@@ -126,7 +126,9 @@ def test_a_lesson_without_steps_offers_nothing_to_do_with_a_step(editor):
 
 def test_printing_stops_when_its_dialog_goes(window, qtbot, editor, tmp_path, monkeypatch):
     monkeypatch.setattr("lcgui.ui.lessons.print_dialog.ask_save_path", lambda *_: tmp_path / "p")
-    monkeypatch.setattr("lcgui.ui.lessons.print_dialog.print_handout", lambda *_: repeat(None))
+    monkeypatch.setattr(
+        "lcgui.ui.lessons.print_dialog.print_handout", lambda *_: (_ for _ in repeat(None))
+    )
     editor.handout.click()
     dialog = editor.findChild(PrintDialog)
     dialog.save()
