@@ -105,9 +105,15 @@ def text_faults(shown):
     ]
     return faults + [
         f"{first.text!r} overlaps {second.text!r}"
-        for first, second in combinations(texts, 2)
-        if first.outline.intersects(second.outline) and not _is_kerned(first, second)
+        for (k, first), (after, second) in combinations(enumerate(texts), 2)
+        if first.outline.intersects(second.outline)
+        and not (_is_kerned(first, second) or (after == k + 1 and _is_index(first)))
     ]
+
+
+def _is_index(run):
+    """Qt splits these off a line if they need another font, and itself places what follows."""
+    return not run.text.strip("₀₁₂₃₄₅₆₇₈₉⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def _is_kerned(first, second):
