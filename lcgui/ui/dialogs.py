@@ -94,16 +94,14 @@ def ask_save_path(parent: QWidget, title: str, stem: str, kinds: Mapping[str, st
         return None
     is_whole = _noted(name).suffix.lower() in kinds
     path = Path(name if is_whole else name + filters.get(chosen, next(iter(kinds))))
-    try:
+    with reporting(parent):
         check_outputs([path], _inputs_around(parent))
-    except InputError as error:
-        show_error(parent, error)
-        return None
-    if is_whole or not path.exists():
-        return path
-    # The file dialog has asked about the name as typed, not about this one.
-    is_wanted = ask(parent, f"{path.name} exists. Replace it?", "Replace") == "Replace"
-    return path if is_wanted else None
+        if is_whole or not path.exists():
+            return path
+        # The file dialog has asked about the name as typed, not about this one.
+        if ask(parent, f"{path.name} exists. Replace it?", "Replace") == "Replace":
+            return path
+    return None
 
 
 def _inputs_around(widget: QWidget | None) -> Iterable[Path | str]:

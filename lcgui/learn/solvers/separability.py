@@ -72,9 +72,10 @@ def is_separable(
     unknowns = len(columns) * (1 if class_count == 2 else class_count)
     if len(columns) > 3 and unknowns > FEW_UNKNOWNS:
         verdict = yield from _decide_in_floats(inputs, labels, class_count, offset)
-        is_open = verdict is None or not (verdict or _suit_floats(inputs[::stride], extent))
-        if not is_open or unknowns > MOST_EXACT:
+        if verdict or unknowns > MOST_EXACT:
             return bool(verdict)
+        if verdict is False and _suit_floats(inputs[::stride], extent):
+            return False
     terms = terms_of(columns, labels, class_count, offset)
     extent = np.resize(extent, terms.unknowns)
     w = yield from _separator(terms, extent)

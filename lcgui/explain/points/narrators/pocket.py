@@ -14,7 +14,7 @@ class PocketNarrator(PerceptronNarrator):
     def diagnose(self, scene: Scene, metrics: Metrics) -> Diagnosis:
         run = scene.fit.run
         assert run is not None
-        errors, update = scene.fit.training(run.model(run.end)).errors, run.end.state.kept_update
+        errors, update = metrics.errors, run.end.state.kept_update
         which = f"the weights after update {update:,}" if update else "the starting weights"
         text = f"The pocket keeps {which}, with {show_count(errors, 'error')}"
         if errors == 0:

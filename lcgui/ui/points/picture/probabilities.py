@@ -73,7 +73,8 @@ def contours(surface: Surface) -> None:
     )
     levels += (0.5,) if surface.scene.state.cut else ()  # elsewhere it is the boundary
     name = f"P({model_class_name(surface.scene.state, 1)})" if model.is_line else "P"
-    line, surest = Partition(flat).lead(1, 0) if flat and flat.is_line else None, None
+    line = Partition(flat).lead(1, 0) if flat and flat.is_line else None
+    surest = None
     for level in levels:
         score = math.log(level / (1 - level)) - surface.scene.state.cut
         if line:
