@@ -77,7 +77,7 @@ class Watch:
         new, self._texts = texts - self._texts, texts
         is_a_name = "nan" in (*points.classes, *points.axes)  # which the user typed
         for text in new:
-            assert is_a_name or not NOT_A_NUMBER.search(text), text
+            assert not NOT_A_NUMBER.search(text.replace("nan", "") if is_a_name else text), text
             claims.check_shares(text)
         focus = QApplication.focusWidget()
         assert focus is None or focus.window() is not window or focus.isVisible(), focus
