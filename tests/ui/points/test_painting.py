@@ -213,3 +213,27 @@ def test_rings_recede_in_a_crowd():
         return np.quantile(change[change > 0], 0.9)
 
     assert darkest(392) < 0.4 * darkest(20)
+
+
+def names_written(scene, monkeypatch, hidden=(), choices=None, is_moving=False):
+    written = []
+    monkeypatch.setattr(f"{Surface.__module__}.write", lambda *given: written.append(given[2].text))
+    image = QImage(SIZE, SIZE, QImage.Format_RGB888)
+    hidden = frozenset(OVERLAYS) - {"boundary", "legend"} | set(hidden)
+    subject = Subject(scene.state, scene, hidden, is_moving=is_moving)
+    with QPainter(image) as painter:
+        frame = Frame((0, 0), UNIT, SIZE, SIZE)
+        surface = Surface(painter, frame, LIGHT, subject, None, {} if choices is None else choices)
+        paint_picture(surface, Cloud())
+        surface.draw_labels()
+    return written
+
+
+def test_a_name_that_the_legend_gives_hides_no_point(pair, monkeypatch):
+    rows = [[side * 0.35, up, side > 0] for side in (-1, 1) for up in range(-6, 7)]
+    lined, choices = scene_of(state_of(rows, hard_margin=True)), {}
+    assert "decision boundary" in names_written(pair, monkeypatch)
+    assert "decision boundary" in names_written(lined, monkeypatch, hidden=["legend"])
+    assert "decision boundary" not in names_written(lined, monkeypatch, choices=choices)
+    assert "decision boundary" not in names_written(lined, monkeypatch, (), choices, is_moving=True)
+    assert "decision boundary" in names_written(pair, monkeypatch, choices=choices)

@@ -125,7 +125,8 @@ def boundary(surface: Surface) -> None:
     label = "decision boundary" if name == "boundary" else name
     if not current:
         name, label = f"{name}, out of date", "out of date"
-    surface.named_line(theme.pen(theme.ink if current else theme.faint, width), model, name, label)
+    pen = theme.pen(theme.ink if current else theme.faint, width)
+    surface.named_line(pen, model, name, label, is_needed=not current)
 
 
 def weights(surface: Surface) -> None:

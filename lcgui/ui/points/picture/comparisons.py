@@ -28,7 +28,9 @@ def reference(surface: Surface) -> None:
     pen = theme.pen(theme.ink, 1)
     if other is None or shown is None:
         if (earlier := surface.subject.earlier_reference) is not None:
-            surface.named_line(theme.pen(theme.faint, 1), earlier, name, "out of date")
+            surface.named_line(
+                theme.pen(theme.faint, 1), earlier, name, "out of date", is_needed=True
+            )
     elif learner and scene.fit.run is not None and scene.fit.run.overflowed:
         surface.key(f"{learner.name} overflowed: λ is too large", pen)
     elif other.model.norm == 0:
@@ -41,7 +43,7 @@ def reference(surface: Surface) -> None:
             label += ": the same J"
         elif not state.is_hard:
             label += f": J is {'higher' if learner else 'lower'} by {show_number(gap, 2)}"
-        surface.named_line(pen, state.deciding(other.model), name, label)
+        surface.named_line(pen, state.deciding(other.model), name, label, is_needed=True)
 
 
 def pins(surface: Surface) -> None:

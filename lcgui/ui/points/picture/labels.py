@@ -18,7 +18,8 @@ from lcgui.ui.theme import Theme, translucent
 
 Places = NDArray[np.complex128]
 Spot = tuple[complex, complex]  # where a shape goes, and the factor that turns it
-Choices = dict[object, tuple[int, bool]]  # which option each label took, and if that covers a mark
+# Which option each label took, and if that covers a mark. None for one that was left out.
+Choices = dict[object, tuple[int, bool] | None]
 NOWHERE: Spot = (complex(math.nan, math.nan), 1)
 AROUND_POINT = np.add.outer([-1, 0, 1], [-1j, 0, 1j]).ravel()
 CELL = 6  # pixels
@@ -26,7 +27,7 @@ LINE, MARK, TAKEN = 1, 2, 2**14  # what a cell holds. A label avoids the first t
 Sides = tuple[tuple[int, int], ...]
 BESIDE: Sides = ((1, -1), (-1, -1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1))
 ABOVE: Sides = ((0, -1),)
-ALONG = (0.07, 0.16, 0.93, 0.84, 0.27, 0.73, 0.4, 0.6)  # shares of a line, from its top
+ALONG = (0.07, 0.16, 0.93, 0.84, 0.27, 0.73, 0.4, 0.6, 0.98)  # shares of a line, from its top
 
 
 class Text(NamedTuple):
@@ -45,6 +46,7 @@ class Label(NamedTuple):
     gap: float
     sides: Sides = BESIDE
     curves: tuple[Floats, ...] = ()
+    is_needed: bool = True  # if not, it is left out where it would hide a point or an arrow
 
 
 @lru_cache(maxsize=512)
@@ -155,12 +157,20 @@ class Room:
         return not self._under(box).any()
 
     def choose(
-        self, name: object, options: Iterator[Spot], shape: Places, ignored: int = 0, mark: int = 0
+        self,
+        name: object,
+        options: Iterator[Spot],
+        shape: Places,
+        ignored: int = 0,
+        mark: int = 0,
+        is_needed: bool = True,
     ) -> tuple[Spot, bool] | None:
         """The first spot that is about as clear as any, and whether the shape covers something."""
         cells, spots = self._cells.ravel(), []
         if self._is_moving and name in self._choices:
-            index, covers = self._choices[name]
+            if (earlier := self._choices[name]) is None:
+                return None
+            index, covers = earlier
             spots = [*islice(options, index + 1)]
             for place, turn in spots[index:]:
                 if not mark and cmath.isfinite(place):  # an arrow may cross anything
@@ -173,6 +183,9 @@ class Room:
         places, turns = np.array(spots).T[..., None]
         under = self._indices(places + turns * shape)
         covered = (cells[under] & ~ignored).sum(axis=1)
+        if not is_needed:
+            covered[(cells[under] & MARK).any(axis=1)] = TAKEN
+            self._choices[name] = None
         index = int(np.ceil(covered * (6 / len(shape))).argmin())
         if covered[index] >= TAKEN:
             return None
@@ -185,7 +198,8 @@ class Room:
     ) -> tuple[Spot, bool] | None:
         """Choose a spot for the label, and take it."""
         spots = chain(_beside(label, width, height), _along(label, width, height))
-        return self.choose(name, spots, _lattice(width, height), mark=TAKEN)
+        shape = _lattice(width, height)
+        return self.choose(name, spots, shape, mark=TAKEN, is_needed=label.is_needed)
 
     def _under(self, box: QRectF) -> NDArray[np.int16]:
         edges = box.left(), box.top(), box.right(), box.bottom()

@@ -275,13 +275,19 @@ class Surface:
             return [self.frame.pixels(np.vstack([each, each[:1]])) for each in outlines]
         return grid.curves(lead) if (grid := self.grid(model)) else None
 
-    def named_line(self, pen: QPen, model: Model, name: str, label: str = "") -> None:
-        """A model's boundary with its key and its label, if this picture can show it."""
+    def named_line(
+        self, pen: QPen, model: Model, name: str, label: str = "", is_needed: bool = False
+    ) -> None:
+        """A model's boundary with its key and its label, if this picture can show it.
+
+        The label `is_needed` if it says more than the key.
+        """
         if (curves := self.curves(model)) is not None:
             self.stroke(pen, curves)
             self.key(name if curves or not model.norm else f"{name}, out of view", pen)
             colour = pen.color().name() if pen.color().alpha() == 255 else self.theme.muted
-            self.label_along(label or name, curves, colour)
+            is_needed = is_needed or "legend" in self.subject.hidden
+            self.label_along(label or name, curves, colour, is_needed=is_needed)
 
     def fill(self, shape: list[Point] | QPainterPath, colour: QColor) -> None:
         """A convex polygon of places, or a path in pixels."""
@@ -306,13 +312,20 @@ class Surface:
             self.labels.append(label)
 
     def label_along(
-        self, text: str, curves: list[Floats], colour: str, near: QPointF | None = None
+        self,
+        text: str,
+        curves: list[Floats],
+        colour: str,
+        near: QPointF | None = None,
+        is_needed: bool = True,
     ) -> None:
         """If it is clearer `near` a place, it goes there."""
         colour = self.theme.muted if colour == self.theme.faint else colour  # too pale to read
         text = notated(text, self.subject.notation)
         place = None if near is None else complex(near.x(), near.y())
-        self.labels.append(Label(text, colour, place, self.theme.px(6), curves=tuple(curves)))
+        self.labels.append(
+            Label(text, colour, place, self.theme.px(6), BESIDE, (*curves,), is_needed)
+        )
 
     def write(self, text: Text, middle: QPointF, plate: bool = False) -> None:
         write(self.painter, self.theme, text, middle, self.ratio, plate=self._plate(plate))
