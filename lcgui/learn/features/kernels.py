@@ -101,15 +101,8 @@ class Polynomial(Kernel):
         return (inner + number(self.coef0) if self.coef0 else inner) ** number(self.degree)
 
     def expansion(self, dimensions: int, most: int) -> list[tuple[tuple[int, ...], float]]:
-        degree, terms = self.degree, []
-        if math.comb(dimensions + degree, degree) > most:
-            return []
-        for order in range(degree, -1, -1):
-            for factors in combinations_with_replacement(range(dimensions), order):
-                repeats = math.prod(map(math.factorial, Counter(factors).values()))
-                ways = math.perm(degree, order) / repeats
-                terms.append((factors, ways * self.gamma**order * self.coef0 ** (degree - order)))
-        return terms
+        is_short = math.comb(dimensions + self.degree, self.degree) <= most
+        return _terms(self, dimensions) if is_short else []
 
     def is_checked_by_hand(self, points: Floats) -> bool:
         return len(points) <= 50
@@ -202,14 +195,22 @@ def block_rows(points: Floats) -> int:
     return max(BLOCK // max(1, len(points)), min(4 * points.shape[1], 1000))
 
 
+def _terms(kernel: Polynomial, dimensions: int) -> list[tuple[tuple[int, ...], float]]:
+    """By the multinomial theorem, the highest order first."""
+    degree, terms = kernel.degree, []
+    for order in range(degree, -1, -1) if kernel.coef0 else [degree]:
+        for factors in combinations_with_replacement(range(dimensions), order):
+            repeats = math.prod(map(math.factorial, Counter(factors).values()))
+            ways = math.perm(degree, order) / repeats
+            terms.append((factors, ways * kernel.gamma**order * kernel.coef0 ** (degree - order)))
+    return terms
+
+
 @lru_cache(maxsize=4)
 def _products(kernel: Polynomial, dimensions: int) -> tuple[Ints, Floats]:
-    """By the multinomial theorem, with c₀ as one more feature."""
-    chosen = combinations_with_replacement(range(dimensions + (kernel.coef0 > 0)), kernel.degree)
-    powers = np.array([np.bincount(each, minlength=dimensions + 1) for each in chosen])
-    ways = [math.factorial(kernel.degree) / math.prod(map(math.factorial, p)) for p in powers]
-    squares = ways * kernel.gamma ** powers[:, :-1].sum(axis=1) * kernel.coef0 ** powers[:, -1]
-    return powers[:, :-1], np.sqrt(squares)
+    factors, scales = zip(*_terms(kernel, dimensions), strict=True)
+    powers = [np.bincount(np.array(each, dtype=np.intp), minlength=dimensions) for each in factors]
+    return np.array(powers), np.sqrt(scales)
 
 
 def monomials(inputs: Floats, powers: Ints) -> Floats:

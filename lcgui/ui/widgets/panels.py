@@ -83,7 +83,7 @@ class SidePanel(QWidget):
 
     def __init__(self, pinned: QWidget, content: QLayout) -> None:
         super().__init__()
-        self._is_flat, self._content = False, elastic(QWidget())
+        self._content = elastic(QWidget())
         pinned.setContentsMargins(8, 0, 8, 0)
         self.scroller = QScrollArea()
         self.scroller.setWidget(self._content)
@@ -99,7 +99,7 @@ class SidePanel(QWidget):
 
     def lay_flat(self, is_flat: bool) -> None:
         """As one row under the picture."""
-        self._is_flat, direction = is_flat, QBoxLayout.Direction
+        direction = QBoxLayout.Direction
         self.setProperty(ONE_LINE, is_flat)
         boxes = self.findChildren(QBoxLayout, TURNING)
         for section in self.findChildren(Section):
@@ -111,9 +111,10 @@ class SidePanel(QWidget):
         self._restyle()
 
     def _restyle(self) -> None:
-        above = 0 if self._is_flat else 4
+        is_flat = self.property(ONE_LINE)
+        above = 0 if is_flat else 4
         self._content.setContentsMargins(8, above, 8, above)
-        if self._is_flat:
+        if is_flat:
             self.setMinimumWidth(0)
             self.setMaximumSize(UNLIMITED, look.theme.px(FLAT_HEIGHT))
         else:
