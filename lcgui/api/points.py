@@ -232,7 +232,7 @@ def _classes(
     values: list[Any], wanted: list[Any] | None, allow_empty: bool
 ) -> tuple[tuple[str, ...], list[Any], dict[Any, int]]:
     """The classes' names, the caller's label for each, and the class of each label in use."""
-    names = {label: _name(label) for label in values}
+    names = {label: _name(label) for label in dict.fromkeys(values)}
     if wanted is None and len(names) > MAX_CLASSES:
         raise InputError(
             f"y holds {len(names):,} classes, and the limit is {MAX_CLASSES}. "

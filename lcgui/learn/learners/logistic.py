@@ -41,7 +41,7 @@ class LogisticRegression(ExactLearner):
         if not is_sparse(features):
             sample = np.sort(problem.inputs[:: 1 + count // 200], axis=0)
             centre = sample[len(sample) // 2] * problem.offset
-            features = np.ascontiguousarray((problem.inputs - centre).T)
+            features = np.subtract(features, centre[:, None], order="C")
         basis = _span(features, problem.lam)
         columns = features if basis is None else basis.T @ features
         start = None

@@ -4,16 +4,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from lcgui.base.arrays import Floats
 from lcgui.learn.features.feature_maps import polynomial
 from lcgui.learn.problem import Problem
 
 SAMPLED = 2000
-# What to add to x1 and x2, the simplest first, as mixtures of (x1², x1·x2, x2²).
-ADDITIONS = {
-    ("x1^2 + x2^2",): [[1, 0, 1]],
-    ("x1*x2",): [[0, 1, 0]],
-    ("x1^2", "x1*x2", "x2^2"): np.eye(3).tolist(),
-}
+# One formula to add to x1 and x2, as a mixture of (x1², x1·x2, x2²).
+ADDITIONS = {"x1^2 + x2^2": (1, 0, 1), "x1*x2": (0, 1, 0)}
 
 
 @lru_cache(maxsize=1)
@@ -22,21 +19,24 @@ def separating_features(problem: Problem) -> tuple[str, ...]:
     inputs, dimensions = problem.inputs, problem.dimensions
     if dimensions > 2 or problem.class_count > 2 or not problem.offset or len(inputs) > SAMPLED:
         return ()
-    shifted = inputs - inputs.mean(axis=0)  # with x1, x2 and 1 at hand, this changes no span
-    x1, x2 = (shifted / (np.abs(shifted).max() or 1)).T[[0, -1]]
-    linear, squares = np.array([x1, x2, x1 * 0 + 1]), np.array([x1 * x1, x1 * x2, x2 * x2])
+    shifted = np.array([inputs[:, 0], inputs[:, -1]])
+    shifted -= shifted.mean(axis=1, keepdims=True)  # with x1, x2 and 1, this changes no span
+    x1, x2 = shifted / (np.abs(shifted).max() or 1)
+    full = np.array([x1, x2, np.ones(len(x1)), x1 * x1, x1 * x2, x2 * x2])
     signs = 2.0 * problem.labels - 1
 
-    def separates(mixtures: object) -> bool:
-        rows = np.concatenate([linear, np.asarray(mixtures) @ squares])
+    def separates(rows: Floats) -> bool:
         weights = np.linalg.solve(rows @ rows.T + 1e-9 * np.eye(len(rows)), rows @ signs)
         return bool((weights @ rows * signs).min() > 1e-6)
 
-    if not separates(np.eye(3)):
+    if not separates(full):
         return ()
     if dimensions == 1:
         return polynomial(1, 2)
-    return next(("x1", "x2", *more) for more, mixed in ADDITIONS.items() if separates(mixed))
+    for formula, mixture in ADDITIONS.items():
+        if separates(np.vstack([full[:3], mixture @ full[3:]])):
+            return "x1", "x2", formula
+    return "x1", "x2", "x1^2", "x1*x2", "x2^2"
 
 
 def suitable_gamma(spread: float) -> float:
