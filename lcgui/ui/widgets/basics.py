@@ -107,8 +107,23 @@ def button(text: str, action: Callable[[], object], tip: str = "", role: str = "
     result.setProperty("role", role)
     result.setToolTip(plain_tip(tip))
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    result.pressed.connect(finish_typing)
-    result.clicked.connect(lambda: action())
+    when_pressed: object = None
+
+    def offer() -> object:
+        return result.text(), result.isVisible(), result.isEnabled()
+
+    def press() -> None:
+        nonlocal when_pressed
+        when_pressed = offer()
+        finish_typing()
+
+    def click() -> None:
+        # The typing that the press ended, or a fit that ended, can change or remove the button.
+        if offer() == when_pressed:
+            action()
+
+    result.pressed.connect(press)
+    result.clicked.connect(click)
     return result
 
 

@@ -215,3 +215,19 @@ def test_w_and_b_replace_theta_everywhere_but_in_the_users_names(tab, window, al
             texts += captions() if callable(captions) else captions
         assert {text.strip("\u200e\u2068\u2069") for text in texts if "θ" in text} == {"θ"}
     assert "length ‖w‖" in shown and tab.sections["Conventions"].offset.text() == "Offset b"
+
+
+@pytest.mark.parametrize(("last", "after"), [([-3, 0, 0], ""), ([3, 0, 0], "Add x₁² + x₂²")])
+def test_a_button_that_changes_under_the_press_does_nothing(tab, qtbot, last, after):
+    """The press ends the typing, and the new sentence has no button, or another one."""
+    tab.session.load(state_of([*PAIR, last], delta=0))
+    settle(tab)
+    button, field = tab.status.button, tab.controls.delta.field
+    assert button.text() == "Set Δ = 1"
+    field.setFocus()
+    field.selectAll()
+    qtbot.keyClicks(field, "2")
+    typed = tab.session.state.with_settings(delta=2).settings
+    button.click()
+    settle(tab)
+    assert (tab.session.state.settings, button.text()) == (typed, after)
