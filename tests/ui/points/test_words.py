@@ -134,3 +134,16 @@ def test_a_trackpads_small_turns_add_up_to_one_step(view, qtbot):
         QApplication.sendEvent(view.text, QWheelEvent(at, at, QPoint(), QPoint(0, -10), *details))
         shown.append(len(view.text.text.words))
     assert shown[:11] == [300] * 11 and shown[11] < 300
+
+
+@pytest.mark.parametrize("is_text", [True, False])
+def test_a_chosen_word_is_dropped_when_the_features_change(view, qtbot, is_text):
+    session, card = view.session, view.strongest
+    card.choose(feature := card.lists[0].features[0])
+    word = session.state.feature_names[feature]
+    assert word in view.total.text()
+    numbers = state_of([[k, k % 2] for k in range(len(REVIEWS))])
+    session.edit("Change", session.state.with_settings(stop_words=(word,)) if is_text else numbers)
+    qtbot.waitUntil(lambda: not session.busy)
+    assert card.chosen is None
+    assert not view.isVisible() or "training text" not in view.total.text()

@@ -19,6 +19,7 @@ from lcgui.explain.points.words import (
     texts_with,
     weigh_text,
 )
+from lcgui.state.points.state import PointsState
 from lcgui.ui.dialogs import reporting
 from lcgui.ui.figures import Figure
 from lcgui.ui.points.tinted_text import draw_tinted_text, lay_out
@@ -93,7 +94,8 @@ class StrongestCard(Card):
     def __init__(self, session: PointsSession) -> None:
         super().__init__(session)
         self.lists: list[Strongest] = []
-        self._chosen: tuple[object, int] = (None, 0)  # the selection that it made, and the word
+        # The selection that it made, the word, and the state whose features number the word.
+        self._chosen: tuple[object, int, PointsState] = None, 0, session.state
         self.scroller = QScrollBar(Qt.Orientation.Vertical)
         self.scroller.setAccessibleName("Scroll the words")
         self.scroller.valueChanged.connect(lambda _: self.update())
@@ -101,8 +103,9 @@ class StrongestCard(Card):
 
     @property
     def chosen(self) -> int | None:
-        selection, feature = self._chosen
-        return feature if selection is self.session.selection else None
+        session, (selection, feature, state) = self.session, self._chosen
+        is_kept = selection is session.selection and state.has_features_of(session.state)
+        return feature if is_kept else None
 
     def refresh(self) -> None:
         rows, count = (
@@ -136,7 +139,7 @@ class StrongestCard(Card):
             with session.changed.batch():
                 is_new = feature is not None and feature != self.chosen
                 session.select(texts_with(session.state, feature or 0) if is_new else [])
-                self._chosen = session.selection if is_new else None, feature or 0
+                self._chosen = session.selection if is_new else None, feature or 0, session.state
 
     def step(self, down: int, across: int) -> None:
         lists = [each.features for each in self.lists if each.features]
