@@ -231,3 +231,16 @@ def test_a_button_that_changes_under_the_press_does_nothing(tab, qtbot, last, af
     button.click()
     settle(tab)
     assert (tab.session.state.settings, button.text()) == (typed, after)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_a_click_on_a_loss_plot_with_no_room_selects_nothing(tab):
+    tab.session.open_pane("Loss")
+    settle(tab)
+    plot = tab.pane("Loss").plot
+    plot.setFixedHeight(30)
+    plot.grab()
+    assert plot.getViewBox().height() == 0
+    for across in range(0, plot.width(), 20):
+        drag_pixels(plot.viewport(), [QPointF(across, 20)])
+        assert not len(tab.session.selection)

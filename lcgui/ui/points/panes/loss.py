@@ -26,6 +26,8 @@ class PointsPlot(Plot):
 
     def row_at(self, pixel: QPointF) -> list[int]:
         view = self.getViewBox()
+        if view.rect().isEmpty():  # in a small window, the legend and the axes take all the room
+            return []
         place = view.mapSceneToView(self.mapToScene(pixel.toPoint())).toTuple()
         gaps = np.hypot(*((self.places - place) / view.viewPixelSize()).T)
         near = np.flatnonzero(gaps <= look.theme.px(REACH))
