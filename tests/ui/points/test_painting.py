@@ -11,6 +11,7 @@ from lcgui.state.points.examples import example
 from lcgui.state.points.point_set import PointSet
 from lcgui.ui.points.picture.cloud import Cloud
 from lcgui.ui.points.picture.frame import Frame
+from lcgui.ui.points.picture.legend import draw_legend
 from lcgui.ui.points.picture.overlays import paint_picture
 from lcgui.ui.points.picture.surface import Subject, Surface
 from lcgui.ui.theme import LIGHT
@@ -237,3 +238,13 @@ def test_a_name_that_the_legend_gives_hides_no_point(pair, monkeypatch):
     assert "decision boundary" not in names_written(lined, monkeypatch, choices=choices)
     assert "decision boundary" not in names_written(lined, monkeypatch, (), choices, is_moving=True)
     assert "decision boundary" in names_written(pair, monkeypatch, choices=choices)
+
+
+def test_a_narrow_legend_keeps_the_boundary_whose_name_the_picture_may_leave_out(pair):
+    image = QImage(SIZE, SIZE, QImage.Format_RGB888)
+    with QPainter(image) as painter:
+        frame = Frame((0, 0), UNIT, SIZE, SIZE)
+        surface = Surface(painter, frame, LIGHT, Subject(pair.state, pair), None)
+        paint_picture(surface, Cloud())
+        shown = [key.overlay for key, _ in draw_legend(surface, surface.keys, SIZE / 2)]
+    assert "boundary" in shown and "margins" not in shown

@@ -15,7 +15,6 @@ from lcgui.workspace.points.overlays import OVERLAYS
 PITCH = 24  # of the rows
 GAP = 12  # between two keys
 RANKS = {key: rank for rank, key in enumerate(OVERLAYS)} | {"boundary": -1, "": len(OVERLAYS)}
-NAMED_IN_PICTURE = ("boundary", "margins")  # their keys give way when one row is too short
 Entries = list[tuple[Key, QRectF]]
 
 
@@ -77,7 +76,8 @@ def draw_legend(surface: Surface, keys: list[Key], spared: float) -> Entries:
     width = frame.width - spared - left
     entries = lay_out(theme, in_order(keys), width, most_rows)
     if entries and entries[-1][1].top():
-        needed = [key for key in keys if key.is_off or key.overlay not in NAMED_IN_PICTURE]
+        # The picture names the margins, so their key gives way when one row is too short.
+        needed = [key for key in keys if key.is_off or key.overlay != "margins"]
         entries = lay_out(theme, in_order(needed), width, most_rows)
     for _, box in entries:
         box.translate(left, 2)
