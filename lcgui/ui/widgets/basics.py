@@ -7,6 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QApplication,
     QBoxLayout,
     QCheckBox,
@@ -102,15 +103,15 @@ def finish_typing() -> None:
         field.clearFocus()
 
 
-def button(text: str, action: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
-    result = QPushButton(text)
-    result.setProperty("role", role)
-    result.setToolTip(plain_tip(tip))
-    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+def on_click(widget: QAbstractButton, action: Callable[[], object]) -> None:
+    """Connect the action, but for a click during which the button changed or went away.
+
+    The typing that the press ends can cause that, and so can a fit that ends.
+    """
     when_pressed: object = None
 
     def offer() -> object:
-        return result.text(), result.isVisible(), result.isEnabled()
+        return widget.text(), widget.isVisible(), widget.isEnabled()
 
     def press() -> None:
         nonlocal when_pressed
@@ -118,12 +119,21 @@ def button(text: str, action: Callable[[], object], tip: str = "", role: str = "
         finish_typing()
 
     def click() -> None:
-        # The typing that the press ended, or a fit that ended, can change or remove the button.
         if offer() == when_pressed:
             action()
+        elif widget.isCheckable():
+            widget.toggle()  # Qt has already changed the tick
 
-    result.pressed.connect(press)
-    result.clicked.connect(click)
+    widget.pressed.connect(press)
+    widget.clicked.connect(click)
+
+
+def button(text: str, action: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
+    result = QPushButton(text)
+    result.setProperty("role", role)
+    result.setToolTip(plain_tip(tip))
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    on_click(result, action)
     return result
 
 
@@ -132,8 +142,7 @@ def check_box(text: str, action: Callable[[bool], object], tip: str = "") -> QCh
     result = QCheckBox(text)
     result.setToolTip(plain_tip(tip))
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    result.pressed.connect(finish_typing)
-    result.clicked.connect(lambda: action(result.isChecked()))
+    on_click(result, lambda: action(result.isChecked()))
     return result
 
 
@@ -153,9 +162,7 @@ class IconButton(QToolButton):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         if with_text:
             self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.pressed.connect(finish_typing)
-        if action is not None:
-            self.clicked.connect(lambda: action())
+        on_click(self, action or (lambda: None))
         self.show_icon(icon_name)
         look.changed.connect(self._restyle)
 
