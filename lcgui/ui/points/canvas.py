@@ -106,7 +106,8 @@ class Canvas(Viewport):
                 painter, self.frame, look.theme, subject, screen_ratio(painter), self._choices
             )
             paint_picture(surface, self._cloud)
-            paint_texts(surface, self._paint_legend(surface, event.rect().top()))
+            top = self._paint_legend(surface, event.rect().top())
+            paint_texts(surface, self.legend, top)
             paint_pointer(surface, pointer)
         self._metrics = subject.scene.metrics
 

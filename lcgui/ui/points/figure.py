@@ -94,12 +94,13 @@ class PointsFigure:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if is_boxed:
             painter.drawRect(frame.rect)
-        paint_texts(surface, has_margins=True)
+        keys = class_keys(surface) + in_order(surface.keys)
+        rows = 0 if "legend" in self.subject.hidden else MOST_LEGEND_ROWS
+        entries = lay_out(theme, keys, self.width - 2 * PAD, rows)
+        paint_texts(surface, [key for key, _ in entries], has_margins=True)
         painter.restore()
         top = above + frame.height + below
-        if "legend" not in self.subject.hidden:
-            keys = class_keys(surface) + in_order(surface.keys)
-            entries = lay_out(theme, keys, self.width - 2 * PAD, MOST_LEGEND_ROWS)
+        if rows:
             draw_keys(surface, [(key, box.translated(PAD, top)) for key, box in entries])
             top += legend_height(entries, theme)
         painter.setFont(theme.font(12))

@@ -1,5 +1,6 @@
 """Where the overlays put their ink, read back from the pixels as places in the plane."""
 
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from lcgui.learn.model import LinearModel
 from lcgui.state.points.examples import example
 from lcgui.state.points.point_set import PointSet
+from lcgui.state.points.state import Pin
 from lcgui.ui.points.picture.cloud import Cloud
 from lcgui.ui.points.picture.frame import Frame
 from lcgui.ui.points.picture.legend import draw_legend
@@ -25,13 +27,22 @@ LIFT = ("x1", "x2", "x1^2 + x2^2")
 PAIR = [[2.5, 1, 1], [-1.5, -1, 0]]
 
 
-def painted(scene, *overlays):
-    """The picture with only these overlays and no labels, and what it would have labelled."""
+@contextmanager
+def painting(scene, overlays, choices=None, **details):
+    """A surface that has the picture with only these overlays, and no labels yet."""
     image = QImage(SIZE, SIZE, QImage.Format_RGB888)
-    subject = Subject(scene.state, scene, frozenset(OVERLAYS) - set(overlays))
+    subject = Subject(scene.state, scene, frozenset(OVERLAYS) - set(overlays), **details)
     with QPainter(image) as painter:
-        surface = Surface(painter, Frame((0, 0), UNIT, SIZE, SIZE), LIGHT, subject, None)
+        frame = Frame((0, 0), UNIT, SIZE, SIZE)
+        surface = Surface(painter, frame, LIGHT, subject, None, {} if choices is None else choices)
         paint_picture(surface, Cloud())
+        yield surface
+
+
+def painted(scene, *overlays):
+    """The pixels, and what would have been labelled."""
+    with painting(scene, overlays) as surface:
+        image = surface.painter.device().copy()
     pixels = np.frombuffer(image.constBits(), np.uint8).reshape(SIZE, SIZE, 3).astype(int)
     return pixels, [label[0] for label in surface.labels]
 
@@ -216,35 +227,38 @@ def test_rings_recede_in_a_crowd():
     assert darkest(392) < 0.4 * darkest(20)
 
 
-def names_written(scene, monkeypatch, hidden=(), choices=None, is_moving=False):
+def names_written(scene, monkeypatch, spared=0, choices=None, is_moving=False):
     written = []
-    monkeypatch.setattr(f"{Surface.__module__}.write", lambda *given: written.append(given[2].text))
-    image = QImage(SIZE, SIZE, QImage.Format_RGB888)
-    hidden = frozenset(OVERLAYS) - {"boundary", "legend"} | set(hidden)
-    subject = Subject(scene.state, scene, hidden, is_moving=is_moving)
-    with QPainter(image) as painter:
-        frame = Frame((0, 0), UNIT, SIZE, SIZE)
-        surface = Surface(painter, frame, LIGHT, subject, None, {} if choices is None else choices)
-        paint_picture(surface, Cloud())
-        surface.draw_labels()
+    write = f"{Surface.__module__}.write"
+    monkeypatch.setattr(write, lambda *given, **_: written.append(given[2].text))
+    with painting(scene, ("boundary", "pins"), choices, is_moving=is_moving) as surface:
+        legend = draw_legend(surface, surface.keys, spared) if spared < SIZE else []
+        written.clear()
+        surface.draw_labels([key for key, _ in legend])
     return written
 
 
+LINED = [[side * 0.35, up, side > 0] for side in (-1, 1) for up in range(-6, 7)]
+
+
 def test_a_name_that_the_legend_gives_hides_no_point(pair, monkeypatch):
-    rows = [[side * 0.35, up, side > 0] for side in (-1, 1) for up in range(-6, 7)]
-    lined, choices = scene_of(state_of(rows, hard_margin=True)), {}
+    lined, choices = scene_of(state_of(LINED, hard_margin=True)), {}
     assert "decision boundary" in names_written(pair, monkeypatch)
-    assert "decision boundary" in names_written(lined, monkeypatch, hidden=["legend"])
+    assert "decision boundary" in names_written(lined, monkeypatch, spared=SIZE)
     assert "decision boundary" not in names_written(lined, monkeypatch, choices=choices)
-    assert "decision boundary" not in names_written(lined, monkeypatch, (), choices, is_moving=True)
+    assert "decision boundary" not in names_written(lined, monkeypatch, 0, choices, is_moving=True)
     assert "decision boundary" in names_written(pair, monkeypatch, choices=choices)
 
 
+def test_a_line_whose_key_finds_no_row_keeps_its_name(monkeypatch):
+    far = [Pin(f"far {k}", (1, 0, 100 + k)) for k in range(5)]
+    state = state_of(LINED, hard_margin=True)
+    scene = scene_of(replace(state, pins=(*far, Pin("the last line", (1, 0, 0)))))
+    assert "the last line" not in names_written(scene, monkeypatch)
+    assert "the last line" in names_written(scene, monkeypatch, spared=0.8 * SIZE)
+
+
 def test_a_narrow_legend_keeps_the_boundary_whose_name_the_picture_may_leave_out(pair):
-    image = QImage(SIZE, SIZE, QImage.Format_RGB888)
-    with QPainter(image) as painter:
-        frame = Frame((0, 0), UNIT, SIZE, SIZE)
-        surface = Surface(painter, frame, LIGHT, Subject(pair.state, pair), None)
-        paint_picture(surface, Cloud())
+    with painting(pair, OVERLAYS) as surface:
         shown = [key.overlay for key, _ in draw_legend(surface, surface.keys, SIZE / 2)]
     assert "boundary" in shown and "margins" not in shown

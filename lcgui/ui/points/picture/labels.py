@@ -46,7 +46,7 @@ class Label(NamedTuple):
     gap: float
     sides: Sides = BESIDE
     curves: tuple[Floats, ...] = ()
-    is_needed: bool = True  # if not, it is left out where it would hide a point or an arrow
+    key: str = ""  # while the legend shows this key, the label never hides a point or an arrow
 
 
 @lru_cache(maxsize=512)
@@ -194,12 +194,12 @@ class Room:
         return spots[index], bool(covered[index])
 
     def place(
-        self, name: object, label: Label, width: int, height: int
+        self, name: object, label: Label, width: int, height: int, is_needed: bool
     ) -> tuple[Spot, bool] | None:
         """Choose a spot for the label, and take it."""
         spots = chain(_beside(label, width, height), _along(label, width, height))
         shape = _lattice(width, height)
-        return self.choose(name, spots, shape, mark=TAKEN, is_needed=label.is_needed)
+        return self.choose(name, spots, shape, mark=TAKEN, is_needed=is_needed)
 
     def _under(self, box: QRectF) -> NDArray[np.int16]:
         edges = box.left(), box.top(), box.right(), box.bottom()

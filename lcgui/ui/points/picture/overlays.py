@@ -89,7 +89,9 @@ def paint_picture(surface: Surface, cloud: Cloud) -> None:
     _add_role_keys(surface)
 
 
-def paint_texts(surface: Surface, top: float = 0, has_margins: bool = False) -> None:
+def paint_texts(
+    surface: Surface, legend: list[Key], top: float = 0, has_margins: bool = False
+) -> None:
     """`top` is the legend's height. With margins, the axes' texts go outside the frame."""
     surface.room.take(QRectF(0, -9, surface.frame.width, top + 8))
     below = top if has_margins else draw_remarks(surface, top)
@@ -97,7 +99,7 @@ def paint_texts(surface: Surface, top: float = 0, has_margins: bool = False) -> 
         draw_box_axes(surface, surface.projection, below)
     else:
         draw_axes(surface, top, has_margins)
-    surface.draw_labels()
+    surface.draw_labels(legend)
 
 
 def _paint_layer(surface: Surface, layer: dict[str, Draw]) -> None:

@@ -286,8 +286,8 @@ class Surface:
             self.stroke(pen, curves)
             self.key(name if curves or not model.norm else f"{name}, out of view", pen)
             colour = pen.color().name() if pen.color().alpha() == 255 else self.theme.muted
-            is_needed = is_needed or "legend" in self.subject.hidden
-            self.label_along(label or name, curves, colour, is_needed=is_needed)
+            key = "" if is_needed else self.keys[-1].text
+            self.label_along(label or name, curves, colour, key=key)
 
     def fill(self, shape: list[Point] | QPainterPath, colour: QColor) -> None:
         """A convex polygon of places, or a path in pixels."""
@@ -317,15 +317,13 @@ class Surface:
         curves: list[Floats],
         colour: str,
         near: QPointF | None = None,
-        is_needed: bool = True,
+        key: str = "",
     ) -> None:
         """If it is clearer `near` a place, it goes there."""
         colour = self.theme.muted if colour == self.theme.faint else colour  # too pale to read
         text = notated(text, self.subject.notation)
         place = None if near is None else complex(near.x(), near.y())
-        self.labels.append(
-            Label(text, colour, place, self.theme.px(6), BESIDE, (*curves,), is_needed)
-        )
+        self.labels.append(Label(text, colour, place, self.theme.px(6), BESIDE, (*curves,), key))
 
     def write(self, text: Text, middle: QPointF, plate: bool = False) -> None:
         write(self.painter, self.theme, text, middle, self.ratio, plate=self._plate(plate))
@@ -333,15 +331,15 @@ class Surface:
     def _plate(self, is_wanted: bool) -> float:
         return (1 if self.is_black_and_white else 0.7) if is_wanted else 0
 
-    def draw_labels(self) -> None:
+    def draw_labels(self, legend: list[Key]) -> None:
+        listed = {key.text for key in legend}
         # A name can move along its line, so the labels of places choose first.
         counts: Counter[str] = Counter()
         for label in sorted(self.labels, key=lambda label: label.near is None):
             text, words = Text(label.text, label.colour), DIGITS.sub("", label.text)
             counts[words] += 1
-            if found := self.room.place(
-                (words, counts[words]), label, *text_size(self.theme, text)
-            ):
+            name, size = (words, counts[words]), text_size(self.theme, text)
+            if found := self.room.place(name, label, *size, label.key not in listed):
                 (middle, turn), covers = found
                 angle, plate = math.degrees(cmath.phase(turn)), covers or self.is_black_and_white
                 place, opacity = QPointF(middle.real, middle.imag), self._plate(plate)
