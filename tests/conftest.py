@@ -66,6 +66,12 @@ def private_home(tmp_path_factory, monkeypatch):
     return home
 
 
+@pytest.fixture(autouse=True)
+def patient_frames(monkeypatch):
+    """A small fit ends within the edit that asked for it, on a busy machine too."""
+    monkeypatch.setattr("lcgui.workspace.points.session.FRAME_SECONDS", 1)
+
+
 @pytest.fixture
 def shared_data():
     folder = Path(__file__).resolve().parents[2] / "shared" / "data"

@@ -97,8 +97,7 @@ def test_clicks_place_both_classes_and_the_picture_follows(empty):
     assert warm.red() > warm.blue() and cool.blue() > cool.red()
 
 
-def test_a_drag_refits_at_every_move_and_is_one_undo_step(tab, monkeypatch):
-    monkeypatch.setattr("lcgui.workspace.points.session.FRAME_SECONDS", 60)  # on a busy machine too
+def test_a_drag_refits_at_every_move_and_is_one_undo_step(tab):
     session, before = tab.session, tab.session.state
     row = np.flatnonzero(session.scene.support == Support.ON_MARGIN)[0]
     start, seen = before.points.inputs[row], []
