@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from lcgui.explain.notation import NOTATIONS
 from lcgui.learn.model import LinearModel
 from lcgui.state.experiment import Experiment
@@ -121,6 +123,7 @@ class Workspace:
             self._images_state = ImagesState(experiment.images, experiment.own_inputs)
             if self._images is not None:
                 self._images.load(self._images_state)
+            self.show_tab(_tab_with_work(experiment) or self.tab)
             self.mark_saved(self.experiment(), path)
 
     def show_points(self, experiment: Experiment) -> None:
@@ -164,3 +167,13 @@ class Workspace:
             getattr(self.session, verb)()
 
         return Command(f"edit.{verb}", caption, effect, keys, last_name)
+
+
+def _tab_with_work(experiment: Experiment) -> str | None:
+    """None if both have, or neither. Built-in images may be there from a look at their tab."""
+    state, images = experiment.state, experiment.images
+    opening = PointsState(example(OPENING_EXAMPLE))
+    is_opening = np.array_equal(state.points.inputs, opening.points.inputs)
+    if len(state.points) and not (is_opening and state.settings == opening.settings):
+        return None if images.path else "points"
+    return None if images.source == "none" else "images"

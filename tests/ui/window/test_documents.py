@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from lcgui.base.steps import finish
 from lcgui.formats.saved.experiment import read_experiment
+from lcgui.state.experiment import Experiment
+from lcgui.state.images.settings import ImageSetup
 from lcgui.ui.preferences import recent_files
 from lcgui.ui.tables.dialog import TableImportDialog
 from lcgui.ui.window import documents, faults, main_window
@@ -79,6 +81,28 @@ def test_save_and_reopen(window, tmp_path, monkeypatch, quick):
     window.opener.open_path(path)
     assert (tab.readout.text(), tab.session.camera.view) == before
     assert (window.windowTitle(), recent_files()) == ("work.lcgui – lcgui", [path])
+
+
+@pytest.mark.parametrize("before", ["points", "images"])
+@pytest.mark.parametrize(
+    ("has_points", "source", "shown"),
+    [
+        (True, "none", "points"),
+        (True, "sample", "points"),  # a look at the Images tab opens the sample
+        (False, "sample", "images"),
+        (False, "none", None),
+        (True, "path", None),
+    ],
+)
+def test_an_experiment_opens_on_the_tab_that_has_its_work(
+    window, tmp_path, before, has_points, source, shown
+):
+    workspace = window.workspace
+    state = workspace.points.state.with_settings(lam=3) if has_points else workspace.points.state
+    images = ImageSetup(source, str(tmp_path) if source == "path" else "", passes=1, cap=5)
+    workspace.show_tab(before)
+    workspace.load(Experiment(state, images=images))
+    assert getattr(window, shown or before).isVisible()
 
 
 def test_the_image_settings_survive_without_the_tab_being_opened(window, tmp_path):
