@@ -48,13 +48,13 @@ class WorkingPane(PointsView):
         super().__init__(session)
         self._shown: object = None
         self._compared: object = None
-        self._asked = ""
+        self._asked, self._asked_about = "", session.state.dimensions
         self._found: Comparison | None = None
         self._work, self._search = Job(session.scheduler), Job(session.scheduler)
         self.field = QLineEdit()
         self.field.setMaxLength(2**24)
         self.field.setAccessibleName(QUESTION)
-        self.field.setPlaceholderText(f"{QUESTION} Type it here")
+        self.field.setPlaceholderText(f"{QUESTION} Type it and press Enter")
         self.field.returnPressed.connect(self._ask)
         self.field.textEdited.connect(lambda _: self._ask(""))
         self.export = MenuButton(
@@ -78,6 +78,9 @@ class WorkingPane(PointsView):
         digits, notation = session.options.digits, session.options.notation
         self.field.setToolTip(plain_tip(session.notated(HOW_TO_ASK)))
         self.field.setEnabled(not scene.is_hidden)
+        if self._asked and self._asked_about != session.state.dimensions:
+            self._asked = ""
+            self.field.clear()
         self._compare(scene)
         most = MOST_WHILE_DRAGGING if session.in_gesture else MOST_VISITS
         subject = (scene.state, scene.metrics, most, digits, notation, look.theme)
@@ -132,6 +135,7 @@ class WorkingPane(PointsView):
 
     def _ask(self, text: str | None = None) -> None:
         self._asked = self.field.text().strip() if text is None else text
+        self._asked_about = self.session.state.dimensions
         self._compare(self.session.scene)
 
     def _compare(self, scene: Scene) -> None:
