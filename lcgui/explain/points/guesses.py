@@ -4,16 +4,32 @@ import math
 
 import numpy as np
 
-from lcgui.base.numbers import show_count
+from lcgui.base.numbers import show_count, show_number
+from lcgui.explain.points.wording import model_coefficient_names
 from lcgui.learn.geometry.lines import Line
 from lcgui.state.points.guess import Guess
 from lcgui.state.points.projections.projection import Projection
 from lcgui.state.points.scene import Scene
+from lcgui.state.points.state import PointsState
+from lcgui.state.points.typed_problems import given_model
+
+MOST_GIVEN = 12  # coefficients in a sentence
 
 
-def invitation(scene: Scene, projection: Projection) -> str:
-    start = "Drag to guess the line, or click" if projection.takes_guess else "To guess, click"
-    return f"{start} {_sought(scene)[0]}."
+def givens(state: PointsState) -> str:
+    """The typed line's numbers as the start of a question, or nothing."""
+    model = given_model(state)
+    if model is None or len(model.coefficients) > MOST_GIVEN:
+        return ""
+    pairs = zip(model_coefficient_names(state), model.coefficients, strict=True)
+    return f"The given line has {', '.join(f'{k} = {show_number(v, 6)}' for k, v in pairs)}. "
+
+
+def invitation(state: PointsState, scene: Scene, projection: Projection) -> str:
+    given = givens(state)
+    seeks_line = projection.takes_guess and not given
+    start = "Drag to guess the line, or click" if seeks_line else "To guess, click"
+    return f"{given}{start} {_sought(scene)[0]}."
 
 
 def judge(guess: Guess, scene: Scene, projection: Projection) -> str:

@@ -9,6 +9,7 @@ from lcgui.base.class_names import sorted_classes
 from lcgui.base.errors import InputError
 from lcgui.learn.features.formulas import nearest_decimal
 from lcgui.learn.learners import minimiser_of
+from lcgui.learn.model import LinearModel
 from lcgui.state.points.point_set import MAX_CLASSES, MAX_COORDINATE, NO_CLASS, PointSet
 from lcgui.state.points.state import PointsState
 
@@ -24,7 +25,8 @@ def with_new_class(points: PointSet, row: int, name: str) -> PointSet:
         raise InputError(f"Points take at most {MAX_CLASSES} classes.")
     names[label : label + 1] = [name]
     points = replace(points, classes=tuple(names)).changed("labels", np.array([row]), label)
-    if len(names) > 2 or not used or ("+1" in names and not name.isdecimal()):
+    is_first = not used and name != "0"  # beside 0, the other class is written 1
+    if len(names) > 2 or is_first or ("+1" in names and not name.isdecimal()):
         return points
     # As in a table that is opened: of two classes, the one that sorts last is +1.
     names = ["1" if each == "+1" and "1" not in names else each for each in names]
@@ -76,6 +78,13 @@ def with_alphas(state: PointsState, alphas: Floats) -> PointsState:
     if not max(map(abs, line)) <= MAX_COORDINATE:
         raise InputError(f"Weights must be within ±{MAX_COORDINATE:g}.")
     return state.with_settings(line=line, alphas=tuple(alphas.tolist()))
+
+
+def given_model(state: PointsState) -> LinearModel | None:
+    """Your own line as a part of the question. One that comes from typed α is an answer."""
+    if state.feature_fault or typed_alphas(state) is not None:
+        return None
+    return state.own_model
 
 
 def typed_alphas(state: PointsState) -> Floats | None:

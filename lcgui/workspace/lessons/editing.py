@@ -8,6 +8,7 @@ from typing import Any
 
 from lcgui.base.errors import InputError
 from lcgui.base.numbers import show_number
+from lcgui.explain.points.guesses import givens
 from lcgui.formats.files import fingerprint, replacing
 from lcgui.formats.saved.lesson_draft import Draft
 from lcgui.formats.saved.lesson_file import MAX_BYTES, Lesson, parse_lesson
@@ -49,7 +50,8 @@ OF_OWN_SCORES = {
     "class_probability": "the probability of class {}",
 }
 OF_BY_HAND = {"hand_score": "the score of class {}"}
-SUPPORT_QUESTION = {"ask": "Which are the support vectors?", "answer": "is_support", "points": True}
+SUPPORT_ASK = "Which are the support vectors?"
+SUPPORT_QUESTION = {"ask": SUPPORT_ASK, "answer": "is_support", "points": True}
 GIVEN = {"dimensions": "Each image is $side × $side × $channels. "}  # since the images are hidden
 MOST_NUMBERED = 30  # points or classes that a question can be about
 
@@ -57,20 +59,22 @@ MOST_NUMBERED = 30  # points or classes that a question can be about
 def offered_questions(workspace: Workspace) -> Iterator[tuple[str, str, dict[str, Any]]]:
     """About the visible tab: a submenu or none, a caption, and the question."""
     lookup, images, state = facts_of(workspace), workspace.images, workspace.points.state
+    given = workspace.points.notated(givens(state)) if workspace.tab == "points" else ""
     if workspace.tab == "images":
         facts = OF_IMAGES | (OF_OWN_SCORES if images.state.own.scores else {})
         facts |= OF_BY_HAND if images.pane == "By hand" else {}
     else:
-        facts = (OF_A_LINE if state.has_two_classes else {}) | OF_POINTS
+        facts = (OF_A_LINE if state.has_two_classes and not given else {}) | OF_POINTS
         if state.has_support_vectors and lookup(("support_vectors", 1)):
             facts = OF_A_MARGIN | facts
-            yield "", "the support vectors", SUPPORT_QUESTION
+            yield "", "the support vectors", SUPPORT_QUESTION | {"ask": given + SUPPORT_ASK}
     for name, words in zip(facts, map(workspace.points.notated, facts.values()), strict=True):
         menu = words.removesuffix(" {}") if "{}" in words else ""
         for number in range(1, MOST_NUMBERED + 1) if menu else (1,):
             if (value := lookup((name, number))) is not None:
                 fact, caption = (f"{name}[{number}]", number) if menu else (name, words)
                 question = question_about(fact, words.format(number), value)
+                question["ask"] = given + question["ask"]
                 yield menu, f"{caption}\t{show_number(value)}", question
 
 

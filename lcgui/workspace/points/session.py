@@ -142,7 +142,8 @@ class PointsSession(Session[PointsState]):
         return Status(found.text, "points.fix" if found.fixed else "")
 
     def question(self) -> str:
-        return f"{super().question()} {invitation(self.full_scene, self.camera.projection)}"
+        asked = invitation(self.state, self.full_scene, self.camera.projection)
+        return f"{super().question()} {self.notated(asked)}"
 
     def is_too_large(self, steps: list[Step]) -> bool:
         stored = {step.state.points for step in steps}

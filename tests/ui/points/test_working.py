@@ -71,6 +71,16 @@ def test_one_click_adopts_the_conventions_and_undo_takes_them_back(tab, qtbot):
     assert session.scene.model.coefficients == (1, 1, -3)
 
 
+def test_an_answer_is_not_carried_over_to_other_features(tab, qtbot):
+    pane = opened(tab, "Working", state_of(MIDTERM))
+    pane.field.setText("3, -4, -1")
+    qtbot.keyClick(pane.field, Qt.Key_Return)
+    tab.session.set("Another λ", lam=1)
+    qtbot.waitUntil(pane.verdict.isVisible)
+    opened(tab, "Working", state_of(PointSet.of([[1], [2]], [0, 1])))
+    assert (pane.field.text(), pane.verdict.isVisible()) == ("", False)
+
+
 def test_a_pasted_list_leads_to_its_first_wrong_update(tab, qtbot):
     pane = opened(tab, "Working", state_of(LI, algorithm="perceptron"))
     QApplication.clipboard().setText("3,3,1\n2,2,0\n1,1,1\n")
@@ -98,6 +108,7 @@ def type_into(rows, row, title, text):
     ("typed", "classes", "labels"),
     [
         ("1 0 1", ("0", "1"), [1, 0, 1]),
+        ("0 1 +1", ("0", "1"), [0, 1, 1]),
         ("1 2", ("1", "2"), [0, 1]),
         ("B A b C", ("A", "B", "C"), [1, 0, 1, 2]),
         ("+ - 0 1.0", ("-1", "+1", "0"), [1, 0, 2, 1]),

@@ -2,6 +2,7 @@
 
 import csv
 
+import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
@@ -9,6 +10,8 @@ from lcgui.base.steps import finish
 from lcgui.formats.exports.point_table import write_csv
 from lcgui.state.images.settings import ImageSetup
 from lcgui.state.images.state import ImagesState
+from lcgui.state.points.typed_problems import with_alphas
+from lcgui.ui.widgets.card import Card
 from tests.state.points.scenes import state_of
 
 THREE = [[3, 3, 1], [4, 3, 1], [1, 1, 0]]
@@ -90,3 +93,25 @@ def test_painting_pushing_and_by_hand_are_undone(window, qtbot):
     assert session.scene.picture.pixels is painted
     session.undo()
     assert (session.scene.picture.pixels == first).all() and (painted != first).any()
+
+
+@pytest.mark.parametrize("is_from_alphas", [False, True])
+def test_a_typed_line_is_a_part_of_the_question(window, qtbot, is_from_alphas):
+    """A line that comes from typed α is an answer."""
+    tab, state = window.points, state_of(THREE, line=(-1, 1, 0.5))
+    tab.session.load(with_alphas(state, np.array([1.0, 0, 2])) if is_from_alphas else state)
+    window.workspace.commands.run("view.conceal")
+    settle(window, qtbot)
+    tab.canvas.grab()
+    said, keys = tab.session.status().text, [key.text for key in tab.canvas.legend]
+    assert ("The given line has θ₁ = −1, θ₂ = 1, θ₀ = 0.5." in said) != is_from_alphas
+    assert ("your own line" in keys) != is_from_alphas
+    assert ("Drag to guess the line" in said) == is_from_alphas
+
+
+def test_the_weights_say_why_they_are_absent(window, qtbot):
+    window.points.session.open_pane("Weights")
+    window.workspace.commands.run("view.conceal")
+    settle(window, qtbot)
+    cards = [each for each in window.points.findChildren(Card) if each.isVisible()]
+    assert [each.absence() for each in cards] == ["The answers are hidden."]

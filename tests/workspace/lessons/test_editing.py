@@ -166,6 +166,14 @@ def test_questions_are_about_the_numbers_of_the_result(workspace, play, scene, a
     assert asked in answers and not answers & left_out
 
 
+def test_a_question_about_a_typed_line_gives_that_line(workspace, play):
+    play("scene.example = 'Separable'\nscene.settings.line = [-1, 1, 0.5]")
+    asked = {each["answer"]: each["ask"] for _, _, each in offered_questions(workspace)}
+    assert {"is_support", "score[1]"} <= set(asked) and "theta1" not in asked
+    given = "The given line has θ₁ = −1, θ₂ = 1, θ₀ = 0.5. "
+    assert all(ask.startswith(given) for ask in asked.values())
+
+
 def test_a_question_is_asked_in_the_chosen_notation(workspace, play):
     workspace.points.choose(notation="w")
     play("scene.example = 'Separable'")

@@ -86,6 +86,7 @@ def _room(area: QRectF) -> int:
 
 class Bars(Card):
     name = "Weights"
+    session: PointsSession
 
     def __init__(self, session: PointsSession) -> None:
         super().__init__(session)
@@ -112,7 +113,8 @@ class Bars(Card):
         return Drawing("Weights", size, partial(self._draw_from, 0), (*rest, *self.captions))
 
     def absence(self) -> str:
-        return "Fitting…" if self.session.busy else "There is no model."
+        refusal = self.session.notated(self.session.scene.fit.refusal)
+        return "Fitting…" if self.session.busy else refusal or "There is no model."
 
     def draw_figure(self, painter: QPainter, figure: Drawing) -> None:
         self._draw_from(self.scroller.value(), painter, self.area)

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor
 
 from lcgui.base.numbers import MINUS, show_number
 from lcgui.learn.geometry.lines import Partition, clip, flipped, lowered, segment, value_at
+from lcgui.state.points.typed_problems import given_model
 from lcgui.ui.points.picture.labels import LINE, NOWHERE
 from lcgui.ui.points.picture.surface import DASHED, Surface
 
@@ -118,6 +119,8 @@ def margin_width(surface: Surface) -> None:
 
 def boundary(surface: Surface) -> None:
     model, theme, current = surface.model, surface.theme, surface.subject.is_current
+    if surface.scene.is_hidden and (given := given_model(surface.scene.state)):
+        model = surface.scene.state.deciding(given)
     if model is None or model.norm == 0:
         return
     width = 1.6 if surface.projection.scales_itself else BOUNDARY_WIDTH  # there, a plane's rim
