@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from lcgui.base.numbers import show_count, show_number
-from lcgui.explain.points.wording import model_coefficient_names
+from lcgui.explain.points.wording import coefficient_names, vector
 from lcgui.learn.geometry.lines import Line
 from lcgui.state.points.guess import Guess
 from lcgui.state.points.projections.projection import Projection
@@ -21,7 +21,11 @@ def givens(state: PointsState) -> str:
     model = given_model(state)
     if model is None or len(model.coefficients) > MOST_GIVEN:
         return ""
-    pairs = zip(model_coefficient_names(state), model.coefficients, strict=True)
+    if not model.is_line:
+        rows = np.column_stack([model.weights, model.biases]).tolist()
+        listed = ", ".join(vector(each, 6) for each in rows)
+        return f"The given weights and bias of each class are {listed}. "
+    pairs = zip(coefficient_names(state.dimensions), model.coefficients, strict=True)
     return f"The given line has {', '.join(f'{k} = {show_number(v, 6)}' for k, v in pairs)}. "
 
 

@@ -174,6 +174,13 @@ def test_a_question_about_a_typed_line_gives_that_line(workspace, play):
     assert all(ask.startswith(given) for ask in asked.values())
 
 
+def test_a_question_about_typed_weights_of_three_classes_gives_them(workspace, play):
+    scene = "scene.example = 'Separable'\nscene.add = [[5, 5, 2]]\n"
+    play(scene + "scene.settings.line = [1, 0, 2, 0, 1, 0, -1, -1, 0.5]")
+    *_, question = next(offered_questions(workspace))
+    assert "of each class are (1, 0, 2), (0, 1, 0), (−1, −1, 0.5). " in question["ask"]
+
+
 def test_a_question_is_asked_in_the_chosen_notation(workspace, play):
     workspace.points.choose(notation="w")
     play("scene.example = 'Separable'")
