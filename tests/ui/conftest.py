@@ -11,6 +11,8 @@ from PySide6.QtGui import QFont
 from lcgui.ui.overrides import guard_overrides
 from lcgui.ui.theme import look
 
+LAST_CALL_SECONDS = 20  # dropped work ends the numpy call that it is in
+
 guard_overrides()
 
 
@@ -24,12 +26,17 @@ def themed_app(qapp):
     look.choose("light", presenting=False)
     gc.disable()
     yield qapp
+    # Before collecting, which would end a forgotten worker at a time that no test controls.
+    workers = [each for each in threading.enumerate() if each.name.startswith("lcgui")]
+    for each in workers:
+        each.join(LAST_CALL_SECONDS)
+    leaked = [each.name for each in workers if each.is_alive()]
     for left in qapp.topLevelWidgets():  # or every later change of theme would style them again
         left.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
     gc.enable()
-    assert not [each.name for each in threading.enumerate() if each.name.startswith("lcgui")]
+    assert not leaked
 
 
 @pytest.fixture

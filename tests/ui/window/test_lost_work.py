@@ -182,7 +182,7 @@ def test_a_new_name_is_not_given_to_a_class_that_arrived_meanwhile(window, monke
 def test_every_file_dialog_guards_the_inputs(window, qtbot, tmp_path, monkeypatch):
     (path := tmp_path / "marks.csv").write_text("a,b,class\n1,2,yes\n2,0,no\n")
     window.opener.open_path(path)
-    qtbot.waitUntil(lambda: not window.workspace.busy)
+    window.findChild(TableImportDialog).reject()
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
     assert ask_save_path(window.points.canvas, "Save", "any", {".csv": "CSV"}) is None
     assert "would replace the input" in message(window)
