@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from lcgui.base.steps import finish
 from lcgui.formats.saved.experiment import read_experiment, write_experiment
 from lcgui.learn.inputs import dense
+from lcgui.learn.losses import Logistic
 from lcgui.learn.solution import CERTIFIED_GAP
 from lcgui.learn.solvers.svm import COLD_TERMS
 from lcgui.state.points.fit import train
@@ -156,7 +157,10 @@ def agree(fresh, shown):
         first, second = (fit.model.scores(problem.inputs) for fit in (fresh, shown))
         reach = 3 * CERTIFIED_GAP**0.5  # how far apart two certified models can be
         return np.allclose(first, second, rtol=0, atol=reach * (1 + np.abs(first).max(initial=0)))
-    return np.allclose(first, second, rtol=0, atol=1e-9 * np.abs(first).max())
+    # Along a class that can be separated, the logistic J curves only by about λ.
+    is_flat = isinstance(problem.loss, Logistic) and problem.lam < 1e-9
+    rounding = 1e-6 if is_flat else 1e-9
+    return np.allclose(first, second, rtol=0, atol=rounding * np.abs(first).max())
 
 
 def numbers_of(model):
