@@ -79,6 +79,8 @@ class LinearModel(Model):
 
     weights: Floats
     biases: Floats
+    # The rows as whole numbers and their denominator, where the floats have rounded them.
+    unrounded: tuple[Any, int] | None = field(default=None, kw_only=True, repr=False)
 
     @classmethod
     def of(cls, coefficients: Sequence[float] | Floats, dimensions: int) -> "LinearModel":

@@ -8,12 +8,15 @@ import pytest
 
 from lcgui.base.numbers import FRACTIONS, show_number
 from lcgui.base.steps import finish
+from lcgui.learn.features.feature_maps import Standardiser
 from lcgui.learn.history import run_learner
 from lcgui.learn.learners import LEARNERS
 from lcgui.learn.losses import Hinge
 from lcgui.learn.metrics import Support, read
 from lcgui.learn.model import LinearModel
 from lcgui.learn.problem import Problem
+from lcgui.state.points.fit import train
+from tests.state.points.scenes import state_of
 
 
 def on_paper(seed):
@@ -167,3 +170,34 @@ def test_a_tie_that_the_rule_gets_right_is_not_on_the_wrong_side():
     problem = Problem(inputs, labels, 2, Hinge(1), 0.1, ties="negative")
     found = read(LinearModel(np.ones((1, 2)), np.zeros(1)), inputs, labels, problem)
     assert found.support.tolist() == [Support.INSIDE, Support.WRONG_SIDE]
+
+
+def test_two_standardised_values_are_plus_and_minus_one_as_on_paper():
+    for first, second in np.random.default_rng(0).integers(-999, 999, (200, 2)) / 100:
+        inputs = np.array([[first, 1], [second, 1]])
+        side = np.sign(first - second)
+        assert Standardiser.of(inputs)(inputs).tolist() == [[side, 0], [-side, 0]]
+
+
+@pytest.mark.parametrize("width", [2, 3])
+def test_after_a_clean_pass_no_point_is_read_as_a_mistake(width):
+    """Roots, such as standardising makes, give scores that differ from 0 only by rounding."""
+    pick, converged = np.random.default_rng(width), 0
+    for _ in range(600):
+        count = pick.integers(2, 6)
+        inputs = pick.integers(-1, 2, (count, width)) * np.sqrt(
+            pick.choice([0.5, 1.5, 2, 3], width)
+        )
+        state = state_of([[*x, pick.integers(2)] for x in inputs], algorithm="perceptron")
+        fit = finish(train(state))
+        if fit.run.end.time - fit.run.last_update >= count:
+            converged += 1
+            assert not fit.training(fit.model).mistakes.any(), inputs
+    assert converged > 300
+
+
+def test_a_lead_too_small_for_floats_still_decides_the_class():
+    rows = [[0.84, 0.91, 2], [1.14, 0.84, 0], [0.84, 0.77, 1], [0.84, 0.84, 1]]
+    rows = [[first, 1.1, *rest] for first, *rest in rows]
+    fit = finish(train(state_of(rows, algorithm="perceptron", standardise=True, ties="positive")))
+    assert fit.converged and fit.training(fit.model).errors == 0

@@ -41,9 +41,16 @@ class WholeNumbers(NamedTuple):
 
     def model(self, rows: Any, count: int = 1) -> LinearModel:
         """The mean of `count` sets of rows, from their sum."""
-        weights = np.array([w for w, _ in rows], self.number) / (self.weight_unit * count)
-        biases = np.array([b for _, b in rows], self.number) / (self.offset_unit * count)
-        return LinearModel(weights.astype(float) + 0.0, biases.astype(float) + 0.0)
+        weights, biases = (np.array(each, self.number) for each in zip(*rows, strict=True))
+        unrounded = None
+        if self.number.hasobject:
+            scaled = weights * (self.offset_unit // self.weight_unit)
+            unrounded = np.column_stack([scaled, biases]), self.offset_unit * count
+        return LinearModel(
+            (weights / (self.weight_unit * count)).astype(float) + 0.0,
+            (biases / (self.offset_unit * count)).astype(float) + 0.0,
+            unrounded=unrounded,
+        )
 
 
 def in_whole_numbers(inputs: Any, start: LinearModel, step: float, visits: int) -> WholeNumbers:

@@ -27,6 +27,7 @@ from lcgui.learn.inputs import (
 MOST_FORMULAS = MOST_DENSE_FEATURES
 LARGEST_VALUE = 1e15  # as for coordinates
 MOST_TIDIED = 100_000  # values; nobody checks more by hand
+MOST_TIDIED_STANDARD = 200  # fewer, since a drag standardises in every frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,12 @@ class Standardiser:
         return cls(training[0] + steps.mean(axis=0), np.where(deviations > 0, deviations, 1.0))
 
     def __call__(self, inputs: Floats) -> Floats:
-        return (inputs - self.means) / self.deviations
+        values = (inputs - self.means) / self.deviations
+        if values.size > MOST_TIDIED_STANDARD:
+            return values
+        # Two values are ±1 on paper, where a score of 0 depends on it.
+        sizes = (np.abs(inputs) + np.abs(self.means)) / self.deviations
+        return nearest_decimal(values, np.clip(sizes, 1, 1e4)) + 0.0
 
 
 @dataclass(frozen=True, eq=False)
