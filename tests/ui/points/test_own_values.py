@@ -133,6 +133,17 @@ def test_a_cell_left_open_in_a_hidden_table_changes_no_other_points(window, qtbo
     assert not table.rows.setData(cell, "7") and len(session.state.points) == 0
 
 
+def test_a_cell_that_can_no_longer_be_edited_takes_no_value(tab, qtbot):
+    """It was opened on a point, and its row has since become the row for a new one."""
+    session = tab.session
+    session.set("", algorithm="perceptron")
+    rows = table_rows(tab)
+    qtbot.waitUntil(lambda: not session.busy)
+    before, column = session.state, [each.kind for each in rows.columns].index("updates")
+    assert not rows.setData(rows.index(len(before.points), column), "7")
+    assert session.state is before
+
+
 def test_the_exported_table_has_the_probabilities(tmp_path):
     scene = scene_of(state_of([[1, 0, 1], [-1, 0, 0]], algorithm="logistic"))
     finish(write_csv(scene, tmp_path / "points.csv"))

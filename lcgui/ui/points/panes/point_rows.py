@@ -120,7 +120,9 @@ class PointRows(QAbstractTableModel):
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         text, state, column = str(value).strip(), self._session.state, self.columns[index.column()]
         is_stale = state.points is not self._listed  # a cell was left open in a hidden table
-        if is_stale or not text or text == self.data(index, Role.EditRole):
+        if is_stale or not self.flags(index) & Qt.ItemFlag.ItemIsEditable:
+            return False
+        if not text or text == self.data(index, Role.EditRole):
             return False
         point = self.point(index.row())
         is_new = point == len(state.points)
