@@ -278,18 +278,6 @@ class PointSet:
         strings = {k - (k > index): each for k, each in self.strings.items() if k != index}
         return replace(self, inputs=inputs, axes=axes, strings=strings)
 
-    def standardised(self) -> "PointSet":
-        """Mean 0 and standard deviation 1 on each axis, and axis names that say so."""
-        if not len(self) or not self.is_plain:
-            return self
-        spread = self.inputs.std(axis=0)
-        axes = tuple(f"{name.removesuffix(' (standardised)')} (standardised)" for name in self.axes)
-        return replace(
-            self,
-            inputs=(self.inputs - self.inputs.mean(axis=0)) / np.where(spread > 0, spread, 1),
-            axes=axes,
-        )
-
 
 def check_extent(points: int, features: int, stored: int | None = None) -> None:
     """`stored` counts the values of a sparse table."""
