@@ -24,6 +24,7 @@ from lcgui.explain.points.working import working
 from lcgui.learn.learners import LEARNERS
 from lcgui.state.points.fit import fit_main
 from lcgui.state.points.scene import scene_at
+from tests.learn.oracles import solve
 from tests.state.points.scenes import state_of
 
 KINDS = [*LEARNERS, "hard", "line", "logistic line", "logistic descent", "kernel svm", "kernel"]
@@ -93,25 +94,6 @@ def as_text(document):
 
 def dot(a, b):
     return sum(p * q for p, q in zip(a, b, strict=False))
-
-
-def solve(matrix, right):
-    """By elimination in the entries' own arithmetic. None if it is singular."""
-    rows = [
-        [*(F(v) if isinstance(v, int) else v for v in (*row, b))]
-        for row, b in zip(matrix, right, strict=True)
-    ]
-    for k in range(len(rows)):
-        best = max(range(k, len(rows)), key=lambda r: abs(rows[r][k]))
-        if abs(rows[best][k]) < 1e-13:
-            return None
-        rows[k], rows[best] = rows[best], rows[k]
-        rows[k] = [v / rows[k][k] for v in rows[k]]
-        rows = [
-            row if r == k else [a - row[k] * b for a, b in zip(row, rows[k], strict=True)]
-            for r, row in enumerate(rows)
-        ]
-    return [row[-1] for row in rows]
 
 
 class Open(Exception):

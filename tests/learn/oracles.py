@@ -1,6 +1,7 @@
 """Independent solvers, and awkward point sets to try them on."""
 
 from decimal import Decimal, localcontext
+from fractions import Fraction
 
 import clarabel
 import numpy as np
@@ -135,3 +136,39 @@ def gram_coordinates(gram, offset, least):
         columns.append(gram[pivot] / gram[pivot, pivot].sqrt())
         gram = gram - np.outer(columns[-1], columns[-1])
     return np.array(columns or [[0] * len(gram)], dtype=float).T
+
+
+def solve(matrix, right):
+    """By elimination in the entries' own arithmetic. None if it is singular."""
+    rows = [
+        [*(Fraction(v) if isinstance(v, int) else v for v in (*row, b))]
+        for row, b in zip(matrix, right, strict=True)
+    ]
+    for k in range(len(rows)):
+        best = max(range(k, len(rows)), key=lambda r: abs(rows[r][k]))
+        if abs(rows[best][k]) < 1e-13:
+            return None
+        rows[k], rows[best] = rows[best], rows[k]
+        rows[k] = [v / rows[k][k] for v in rows[k]]
+        rows = [
+            row if r == k else [a - row[k] * b for a, b in zip(row, rows[k], strict=True)]
+            for r, row in enumerate(rows)
+        ]
+    return [row[-1] for row in rows]
+
+
+def proven_optimum(rows, curvature, delta, near):
+    """The minimum of curvature·‖w‖²/2 + Σ max(0, Δ − row·w), solved and proved in fractions.
+
+    `near` only tells which terms lie on the margin, and which are violated.
+    """
+    leads = rows @ near / delta
+    is_on, is_violated = np.abs(leads - 1) < 1e-6, leads <= 1 - 1e-6
+    rows = np.vectorize(Fraction)(rows)
+    curvature, delta, held = Fraction(curvature), Fraction(delta), rows[is_on]
+    pull = rows[is_violated].sum(axis=0)
+    shares = np.array(solve((held @ held.T).tolist(), list(curvature * delta - held @ pull)))
+    w = (pull + shares @ held) / curvature
+    assert all(0 <= each <= 1 for each in shares)
+    assert ((rows @ w < delta) == is_violated).all()
+    return w.astype(float)

@@ -1,4 +1,7 @@
+from pathlib import Path
+
 import numpy as np
+import pandas
 import pytest
 from scipy.optimize import linprog
 
@@ -8,7 +11,14 @@ from lcgui.learn.losses import leads
 from lcgui.learn.solution import CERTIFIED_GAP
 from lcgui.learn.solvers.separability import is_separable
 from lcgui.learn.solvers.svm import solve_hard_margin, solve_svm
-from tests.learn.oracles import TABLES, awkward_table, plain_objective, qp_solution, term_matrix
+from tests.learn.oracles import (
+    TABLES,
+    awkward_table,
+    plain_objective,
+    proven_optimum,
+    qp_solution,
+    term_matrix,
+)
 
 
 @pytest.mark.parametrize(("class_count", "rounds"), [(2, 13), (3, 5)])
@@ -97,3 +107,15 @@ def test_the_shortcuts_for_large_tables_end_on_the_same_optimum(shortcut, classe
     guess = finish(solve_svm(inputs, labels, classes, 0.02, 1)).model if "SYS" in shortcut else None
     found = finish(solve_svm(inputs, labels, classes, 0.01, 1, guess=guess))
     assert found.is_certified and np.allclose(found.model.rows, plain.model.rows, atol=1e-9)
+
+
+@pytest.mark.parametrize(("row", "far"), [(56, -1e9), (283, 1e9), (299, -1e9), (312, 3e8)])
+def test_a_far_point_on_the_margin_of_three_classes_costs_no_digits(row, far):
+    table = pandas.read_csv(Path(__file__).parents[2] / "resources/tables/penguins.csv").dropna()
+    inputs, labels = table.iloc[:, :4].to_numpy(float), pandas.factorize(table.species)[0]
+    inputs[row, 1], lam, delta = far, 0.1, 1e5
+    rows = np.delete(term_matrix(inputs, labels, 3, False), [4, 9, 14], axis=1)
+    for guess in (None, finish(solve_svm(inputs, labels, 3, 1, 1, False)).model):
+        weights = finish(solve_svm(inputs, labels, 3, lam, delta, False, guess)).model.weights
+        exact = proven_optimum(rows, len(labels) * lam, delta, weights.ravel())
+        assert weights.ravel() == pytest.approx(exact, abs=1e-10 * np.abs(exact).max(), rel=0)

@@ -60,10 +60,13 @@ def _minimise(terms: Terms, curvature: Floats, guess: Floats | None) -> Steps[Mi
     if terms.unknowns <= FEW_UNKNOWNS or terms.width <= 3:
         return (yield from active_set.minimise(terms, curvature, guess))
     best = yield from _minimise_many(terms, curvature, guess)
-    if best.gap > CERTIFIED_GAP and terms.unknowns <= MOST_WALKED:
-        walked = yield from active_set.minimise(terms, curvature, best.w)
-        best = walked if walked.gap <= CERTIFIED_GAP else best
-    return best
+    # With a far term on its margin, rounding leaves those methods only about six digits.
+    pulls = best.multipliers[terms.far]
+    is_exact = best.is_optimal and not ((pulls > 0) & (pulls < 1)).any()
+    if is_exact or terms.unknowns > MOST_WALKED:
+        return best
+    walked = yield from active_set.minimise(terms, curvature, best.w)
+    return walked if walked.is_optimal or walked.gap <= CERTIFIED_GAP < best.gap else best
 
 
 def _minimise_many(terms: Terms, curvature: Floats, guess: Floats | None) -> Steps[Minimum]:
