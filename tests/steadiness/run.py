@@ -89,7 +89,9 @@ def run(actions, seed, scratch):
 
     def tick():
         nonlocal done, depth, closings
-        if windows and windows[0].isVisible() and user.is_waiting:
+        # Qt can run these ticks before an answered dialog has returned; a person's input waits.
+        is_returning = depth > 0 and not tasks.top()
+        if is_returning or (windows and windows[0].isVisible() and user.is_waiting):
             QTimer.singleShot(10, tick)
             return
         # Set first, so that the user goes on while an action waits in a dialog.
