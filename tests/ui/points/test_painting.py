@@ -92,6 +92,22 @@ def test_margin_lines_and_band_end_where_the_score_is_delta(pair):
     assert painted(pair, "margins")[1] == ["margin d = 2.24", "score +2", "score −2"]
 
 
+@pytest.mark.parametrize("features", [(), LIFT], ids=["straight", "curved"])
+@pytest.mark.parametrize("flip", [0, 1])
+def test_a_narrow_margin_has_its_scores_written_on_their_own_sides(features, flip, monkeypatch):
+    rows = [[0.02, 0, 1 - flip], [-0.02, 0, flip], [3, 1, 1 - flip], [-3, 1, flip], [-3, -2, flip]]
+    scene, written = scene_of(state_of(rows, hard_margin=True, features=features)), {}
+    monkeypatch.setattr(
+        "lcgui.ui.points.picture.surface.write",
+        lambda painter, theme, text, at, *_, **__: written.update({text.text: (at.x(), at.y())}),
+    )
+    with painting(scene, ["margins", "boundary"]) as surface:
+        surface.draw_labels([])
+    x, y = np.array([surface.frame.place(*written[f"score {each}"]) for each in ("+1", "−1")]).T
+    inputs = np.column_stack([x, y, x**2 + y**2])[:, : len(features) or 2]
+    assert np.sign(scene.model.scores(inputs)[:, 0]).tolist() == [1, -1]
+
+
 def test_with_more_classes_the_band_ends_where_the_lead_is_delta():
     scene = scene_of(state_of(example("Three classes"), lam=0.3, delta=1.5))
     assert best_leads(scene.model, ink(scene, "margins")).max() == pytest.approx(1.5, abs=0.05)

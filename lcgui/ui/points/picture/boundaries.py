@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import tee
 
 import numpy as np
@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor
 
 from lcgui.base.numbers import MINUS, show_number
 from lcgui.learn.geometry.lines import Partition, clip, flipped, lowered, segment, value_at
+from lcgui.learn.model import Model
 from lcgui.state.points.typed_problems import given_model
 from lcgui.ui.points.picture.labels import LINE, NOWHERE
 from lcgui.ui.points.picture.surface import DASHED, Surface
@@ -77,7 +78,17 @@ def margins(surface: Surface) -> None:
             curves = surface.straight([ends] if ends else [])
         else:
             curves = grid.curves(delta, own) if (grid := surface.grid(model)) else []
-        surface.label_along(f"score {sign}{size}", curves, theme.muted)
+        is_own = partial(_is_on_side, surface, model, own)
+        surface.label_along(f"score {sign}{size}", curves, theme.muted, allows=is_own)
+
+
+def _is_on_side(surface: Surface, model: Model, own: int, pixel: complex) -> bool:
+    """Beside a narrow margin, a label could lie across the boundary."""
+    if surface.partition is not None:
+        place = surface.frame.place(pixel.real, pixel.imag)
+        return value_at(surface.partition.lead(own, 1 - own), place) > 0
+    grid = surface.grid(model)
+    return grid is not None and int(grid.scores_near(pixel.real, pixel.imag)[0] > 0) == own
 
 
 def margin_width(surface: Surface) -> None:

@@ -45,6 +45,12 @@ class ScoreGrid:
             path.addPolygon(polygon_of(PITCH * corners[first:last]))
         return path
 
+    def scores_near(self, across: float, down: float) -> Floats:
+        """Those of the nearest node."""
+        _, rows, columns = self.scores.shape
+        row = min(max(round(down / PITCH), 0), rows - 1)
+        return self.scores[:, row, min(max(round(across / PITCH), 0), columns - 1)]
+
     def levels(self, values: Floats, level: float) -> list[Floats]:
         """Of other values at the nodes, row after row."""
         return [PITCH * each for each in level_curves(values.reshape(self.scores.shape[1:]), level)]

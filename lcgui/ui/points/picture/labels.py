@@ -3,7 +3,7 @@
 import cmath
 import math
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import accumulate, chain, islice, pairwise
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from lcgui.ui.theme import Theme, translucent
 
 Places = NDArray[np.complex128]
 Spot = tuple[complex, complex]  # where a shape goes, and the factor that turns it
+Allows = Callable[[complex], bool]  # whether a label along a curve may have its middle there
 # Which option each label took, and if that covers a mark. None for one that was left out.
 Choices = dict[object, tuple[int, bool] | None]
 NOWHERE: Spot = (complex(math.nan, math.nan), 1)
@@ -47,6 +48,7 @@ class Label(NamedTuple):
     sides: Sides = BESIDE
     curves: tuple[Floats, ...] = ()
     key: str = ""  # while the legend shows this key, the label never hides a point or an arrow
+    allows: Allows | None = None
 
 
 @lru_cache(maxsize=512)
@@ -270,4 +272,5 @@ def _along(label: Label, width: int, height: int) -> Iterator[Spot]:
             turn = chord / abs(chord) * (1 if chord.real > 0.03 * chord.imag else -1)  # upright
             bulge = (((start + end) / 2 - middle) / turn).imag
             for side in (min(bulge, 0) - gap, max(bulge, 0) + gap):
-                yield middle + 1j * turn * side, turn
+                place = middle + 1j * turn * side
+                yield (place, turn) if label.allows is None or label.allows(place) else NOWHERE

@@ -28,6 +28,7 @@ from lcgui.ui.points.picture.labels import (
     BESIDE,
     LINE,
     MARK,
+    Allows,
     Choices,
     Label,
     Room,
@@ -318,12 +319,14 @@ class Surface:
         colour: str,
         near: QPointF | None = None,
         key: str = "",
+        allows: Allows | None = None,
     ) -> None:
         """If it is clearer `near` a place, it goes there."""
         colour = self.theme.muted if colour == self.theme.faint else colour  # too pale to read
         text = notated(text, self.subject.notation)
         place = None if near is None else complex(near.x(), near.y())
-        self.labels.append(Label(text, colour, place, self.theme.px(6), BESIDE, (*curves,), key))
+        gap = self.theme.px(6)
+        self.labels.append(Label(text, colour, place, gap, BESIDE, (*curves,), key, allows))
 
     def write(self, text: Text, middle: QPointF, plate: bool = False) -> None:
         write(self.painter, self.theme, text, middle, self.ratio, plate=self._plate(plate))
