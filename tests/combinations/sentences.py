@@ -10,6 +10,7 @@ from lcgui.learn.inputs import dense
 from tests.learn.oracles import term_matrix
 
 NUMBER = r"(\d[\d,]*(?:\.\d+)?(?:e[−+-]?\d+)?)"
+OWN = r"(?<!and the optimum has )(?<!to compute\. The optimum has )"  # the shown model’s J
 
 
 def check_sentence(scene):
@@ -20,7 +21,7 @@ def check_sentence(scene):
     shown = {
         rf"(?:makes|misclassifies|give up|keeps [^.]* with) (no|{NUMBER}) (?:error|point)": errors,
         rf"{NUMBER} support vector": np.count_nonzero(metrics.support),
-        rf"(?<!and the optimum has )\bJ = {NUMBER}": scene.objective,
+        rf"{OWN}\bJ = {NUMBER}": scene.objective,
         rf"and {NUMBER} mistake": scene.fit.run and scene.fit.run.end.updates,
     }
     for pattern, value in shown.items():
@@ -32,6 +33,7 @@ def check_sentence(scene):
         r"\bno line\b(?! separates)": metrics.model.norm == 0,
         "widest empty margin": metrics.losses.max() <= 1e-3 * state.loss.delta,
         "converged.* changes nothing": errors == 0,
+        "and has a J too large to compute": not np.isfinite(scene.objective),
         "Every point gets class": np.ptp(metrics.predicted) == 0,
         "is optimal|[Tt]he optimum (mis|makes)|widest": bool(
             scene.fit.solution and scene.fit.solution.is_certified
