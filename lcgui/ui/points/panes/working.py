@@ -54,7 +54,7 @@ class WorkingPane(PointsView):
         self.field = QLineEdit()
         self.field.setMaxLength(2**24)
         self.field.setAccessibleName(QUESTION)
-        self.field.setPlaceholderText(f"{QUESTION} Type it and press Enter")
+        self.field.setPlaceholderText(f"{QUESTION} Type it here")
         self.field.returnPressed.connect(self._ask)
         self.field.textEdited.connect(lambda _: self._ask(""))
         self.export = MenuButton(
