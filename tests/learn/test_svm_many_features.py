@@ -1,12 +1,10 @@
-from pathlib import Path
-
 import numpy as np
-import pandas
 import pytest
 from scipy.optimize import linprog
 
 from lcgui.base.errors import InputError
 from lcgui.base.steps import finish
+from lcgui.formats.example_tables import example_table
 from lcgui.learn.losses import leads
 from lcgui.learn.solution import CERTIFIED_GAP
 from lcgui.learn.solvers.separability import is_separable
@@ -111,8 +109,8 @@ def test_the_shortcuts_for_large_tables_end_on_the_same_optimum(shortcut, classe
 
 @pytest.mark.parametrize(("row", "far"), [(56, -1e9), (283, 1e9), (299, -1e9), (312, 3e8)])
 def test_a_far_point_on_the_margin_of_three_classes_costs_no_digits(row, far):
-    table = pandas.read_csv(Path(__file__).parents[2] / "resources/tables/penguins.csv").dropna()
-    inputs, labels = table.iloc[:, :4].to_numpy(float), pandas.factorize(table.species)[0]
+    penguins = example_table("Palmer penguins")
+    inputs, labels = penguins.inputs.copy(), penguins.labels
     inputs[row, 1], lam, delta = far, 0.1, 1e5
     rows = np.delete(term_matrix(inputs, labels, 3, False), [4, 9, 14], axis=1)
     for guess in (None, finish(solve_svm(inputs, labels, 3, 1, 1, False)).model):
